@@ -1,0 +1,37 @@
+find_package(Catch2 REQUIRED)
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  add_library(catch_main INTERFACE)
+  target_link_libraries(catch_main INTERFACE Catch2::Catch2WithMain)
+else()
+  add_library(catch_main STATIC support/catch_main.cpp)
+  target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+  target_compile_features(catch_main PUBLIC cxx_std_20)
+endif()
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+
+file(GLOB_RECURSE unclaimed CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
+
+# Builds the test files whose paths match a pattern as one translation unit, because most of the
+# time that a test file takes to compile goes into templates that its neighbours need too.
+function(add_suite name pattern)
+  set(sources ${unclaimed})
+  list(FILTER sources INCLUDE REGEX "${pattern}")
+  if(NOT sources)
+    return()
+  endif()
+  list(REMOVE_ITEM unclaimed ${sources})
+  set(unclaimed ${unclaimed} PARENT_SCOPE)
+
+  add_executable(${name}_tests ${sources})
+  sdfgl_configure_program(${name}_tests io testing coin)
+  target_include_directories(${name}_tests PRIVATE .)
+  target_link_libraries(${name}_tests PRIVATE catch_main OpenGL::OpenGL)
+  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  add_test(NAME ${name} COMMAND ${name}_tests --warn NoAssertions)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "MESA_SHADER_CACHE_DISABLE=true")
+endfunction()
+
+add_suite(catalogue "^(shapes|ops|testing)/")
+add_suite(render "^(shader|gl|coin)/")
+add_suite(scene "^(query|prune|io)/")
+add_suite(core ".")
