@@ -1,0 +1,88 @@
+#pragma once
+
+#include <sdfgl/core/error.hpp>
+
+#include <array>
+#include <cerrno>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace sdfgl::detail {
+
+/// A path as UTF-8, for messages.
+inline std::string path_text(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
+inline Error file_error(std::string_view action, const std::filesystem::path& path,
+                        std::error_code cause = {errno, std::generic_category()}) {
+  return Error{"cannot " + std::string{action} + " " + path_text(path) + ": " + cause.message()};
+}
+
+/// The bytes of a file or pipe. Throws as soon as it is known to hold more than `max_bytes`.
+inline std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) {
+  const auto check_size = [&](std::uintmax_t size) {
+    if (size > max_bytes) {
+      throw Error{path_text(path) + " is over the limit of " + std::to_string(max_bytes) +
+                  " bytes"};
+    }
+  };
+  std::error_code size_unknown;
+  const auto size = std::filesystem::file_size(path, size_unknown);
+  if (!size_unknown) check_size(size);
+
+  std::ifstream in{path, std::ios::binary};
+  if (!in) throw file_error("read", path);
+  std::string bytes;
+  std::array<char, 16384> block;
+  while (in.read(block.data(), block.size()) || in.gcount() > 0) {
+    bytes.append(block.data(), static_cast<std::size_t>(in.gcount()));
+    check_size(bytes.size());
+  }
+  if (in.bad()) throw file_error("read", path);
+  return bytes;
+}
+
+/// Sets errno on failure.
+inline bool write_in_place(const std::filesystem::path& path, std::string_view bytes) {
+  std::ofstream out{path, std::ios::binary};
+  out.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  out.close();
+  return out.good();
+}
+
+/// Replaces a file in one step, so that a failure leaves the old one whole. A symbolic link stays a
+/// link, and the file keeps its permissions.
+inline void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::file_status old = fs::status(path, error);
+  if (fs::exists(old) && !fs::is_regular_file(old)) {  // Never rename over a device or a pipe.
+    if (!write_in_place(path, bytes)) throw file_error("write", path);
+    return;
+  }
+  // Renaming would get past a read-only file's protection.
+  if (fs::exists(old) && !std::ofstream{path, std::ios::app}) throw file_error("write", path);
+
+  const fs::path target = fs::weakly_canonical(path, error);
+  if (error) throw file_error("write", path, error);
+  const fs::path draft =
+      target.parent_path() / (".sdfgl-" + std::to_string(std::random_device{}()));
+  if (!write_in_place(draft, bytes)) error = {errno, std::generic_category()};
+  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+  if (!error) fs::rename(draft, target, error);
+  if (error) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    throw file_error("write", path, error);
+  }
+}
+
+}  // namespace sdfgl::detail
