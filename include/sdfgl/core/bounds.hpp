@@ -82,6 +82,6 @@ struct Bounds {
   }
 };
 
-} // namespace sdfgl
+}  // namespace sdfgl
 
 #include <sdfgl/core/macros_on.inc>

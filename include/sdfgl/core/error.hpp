@@ -9,7 +9,7 @@ namespace sdfgl {
 
 /// What the library throws. The message names the node, the field and the value at fault.
 class Error : public std::runtime_error {
-public:
+ public:
   using std::runtime_error::runtime_error;
 };
 
@@ -18,4 +18,4 @@ public:
   throw Error(concat(parts));
 }
 
-} // namespace sdfgl
+}  // namespace sdfgl

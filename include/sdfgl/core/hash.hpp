@@ -20,4 +20,4 @@ constexpr std::uint64_t hash_mix(std::uint64_t seed, std::string_view text) {
   return hash_mix(seed, text.size());
 }
 
-} // namespace sdfgl::detail
+}  // namespace sdfgl::detail

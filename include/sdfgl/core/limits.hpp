@@ -26,4 +26,4 @@ inline constexpr std::size_t inline_nodes = 16'384;
 /// Characters in a node id or a prefix.
 inline constexpr std::size_t id_length = 96;
 
-} // namespace sdfgl::limits
+}  // namespace sdfgl::limits

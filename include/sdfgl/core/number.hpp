@@ -33,4 +33,4 @@ SDFGL_COLD inline std::string to_text(float x) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), x).ptr};
 }
 
-} // namespace sdfgl
+}  // namespace sdfgl

@@ -21,7 +21,7 @@ using Value =
 
 /// A value for each uniform of a shader, in declaration order. Iterates as `[name, value]`.
 class Params {
-public:
+ public:
   using Entry = std::pair<std::string, Value>;
 
   [[nodiscard]] auto begin() const { return entries_.begin(); }
@@ -51,7 +51,7 @@ public:
 
   bool operator==(const Params&) const = default;
 
-private:
+ private:
   [[nodiscard]] std::size_t index(std::string_view name) const {
     std::size_t i = 0;
     while (i < size() && entries_[i].first != name) {
@@ -71,4 +71,4 @@ private:
   std::vector<Entry> entries_;
 };
 
-} // namespace sdfgl
+}  // namespace sdfgl

@@ -12,7 +12,7 @@ namespace sdfgl {
 /// One part of a message or a line of GLSL: a borrowed string, or a number. Building text from a
 /// list of these compiles to one call, where a chain of `+` compiles to dozens.
 class Text {
-public:
+ public:
   Text(std::string_view text) : text_(text) {}
   Text(const char* text) : text_(text) {}
   Text(const std::string& text) : text_(text) {}
@@ -33,7 +33,7 @@ public:
     }
   }
 
-private:
+ private:
   enum class Form : std::uint8_t { string, integer, real };
   Form form_ = Form::string;
   std::string_view text_;
@@ -63,4 +63,4 @@ SDFGL_COLD inline std::string replace_all(std::string_view text, std::string_vie
   return out += text;
 }
 
-} // namespace sdfgl
+}  // namespace sdfgl

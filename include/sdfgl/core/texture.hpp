@@ -16,10 +16,10 @@ struct TexelRegion {
 /// Float data for a shader. Upload it as R32F (or LUMINANCE32F) or RGBA32F, with nearest filtering,
 /// clamping to the edge and no mipmaps.
 struct Texture {
-  int dimensions = 2; ///< 2 or 3
-  int channels = 4;   ///< 1 or 4
+  int dimensions = 2;  ///< 2 or 3
+  int channels = 4;    ///< 1 or 4
   glm::ivec3 size{1};
-  std::vector<float> texels; ///< x runs fastest, then y, then z
+  std::vector<float> texels;  ///< x runs fastest, then y, then z
 
   /// What the last update did: either the whole texture is new, and perhaps its size, or only
   /// `changed` differs.
@@ -33,4 +33,4 @@ struct Sampler {
   int dimensions = 2;
 };
 
-} // namespace sdfgl
+}  // namespace sdfgl

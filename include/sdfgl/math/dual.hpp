@@ -9,17 +9,19 @@
 namespace sdfgl {
 
 /// A value with its derivatives along x, y and z. They stay finite at creases and poles.
-template <Scalar T> struct Dual : ScalarOperations<Dual<T>, typename T::Mask> {
+template <Scalar T>
+struct Dual : ScalarOperations<Dual<T>, typename T::Mask> {
   using Number = typename T::Number;
   static constexpr bool symbolic = false;
   static constexpr std::size_t width = T::width;
   static constexpr std::size_t block = T::block;
-  static constexpr std::size_t stride = 4 * block; ///< a block of values, then of dx, dy and dz
+  static constexpr std::size_t stride = 4 * block;  ///< a block of values, then of dx, dy and dz
 
   T value, dx, dy, dz;
 
   Dual() = default;
-  template <Arithmetic A> SDFGL_INLINE Dual(A x) : value(x), dx(0), dy(0), dz(0) {}
+  template <Arithmetic A>
+  SDFGL_INLINE Dual(A x) : value(x), dx(0), dy(0), dz(0) {}
   SDFGL_INLINE Dual(const T& v, const T& x, const T& y, const T& z)
       : value(v), dx(x), dy(y), dz(z) {}
 
@@ -35,7 +37,8 @@ template <Scalar T> struct Dual : ScalarOperations<Dual<T>, typename T::Mask> {
     dz.store(to + 3 * block);
   }
 
-  template <Op op, std::same_as<Dual>... In> SDFGL_INLINE static Dual apply(const In&... in) {
+  template <Op op, std::same_as<Dual>... In>
+  SDFGL_INLINE static Dual apply(const In&... in) {
     if constexpr (detail::is_derived(op)) {
       return detail::derive<op>(in...);
     } else {
@@ -43,7 +46,8 @@ template <Scalar T> struct Dual : ScalarOperations<Dual<T>, typename T::Mask> {
     }
   }
 
-  template <Op op> SDFGL_INLINE static auto compare(const Dual& a, const Dual& b) {
+  template <Op op>
+  SDFGL_INLINE static auto compare(const Dual& a, const Dual& b) {
     return T::template compare<op>(a.value, b.value);
   }
 
@@ -52,11 +56,12 @@ template <Scalar T> struct Dual : ScalarOperations<Dual<T>, typename T::Mask> {
             select(test, a.dz, b.dz)};
   }
 
-private:
+ private:
   /// 1 / x for x >= 0, or 0 where that would overflow.
   SDFGL_INLINE static T guarded_inverse(const T& x) { return select(x > 1e-30, 1 / x, T{0}); }
 
-  template <Op op> SDFGL_INLINE static Dual differentiate(const Dual& a) {
+  template <Op op>
+  SDFGL_INLINE static Dual differentiate(const Dual& a) {
     const T& x = a.value;
     const T v = T::template apply<op>(x);
     const auto chain = [&](const T& s) { return Dual{v, s * a.dx, s * a.dy, s * a.dz}; };
@@ -73,7 +78,8 @@ private:
     // clang-format on
   }
 
-  template <Op op> SDFGL_INLINE static Dual differentiate(const Dual& a, const Dual& b) {
+  template <Op op>
+  SDFGL_INLINE static Dual differentiate(const Dual& a, const Dual& b) {
     const T v = T::template apply<op>(a.value, b.value);
     const auto chain = [&](const T& s, const T& t) {
       return Dual{v, s * a.dx + t * b.dx, s * a.dy + t * b.dy, s * a.dz + t * b.dz};
@@ -101,6 +107,6 @@ private:
   }
 };
 
-} // namespace sdfgl
+}  // namespace sdfgl
 
 #include <sdfgl/core/macros_on.inc>

@@ -26,11 +26,14 @@ concept Arithmetic = std::is_arithmetic_v<T>;
 
 /// A type that formulas run on: F32, F64, Pack, Dual or Sym.
 template <class T>
-concept Scalar = requires { typename T::Mask; };
+concept Scalar = requires {
+  typename T::Mask;
+};
 
 /// The base of the result of a comparison, which one scalar may hold for many points.
 struct Condition {
-  template <std::same_as<bool> Bool> operator Bool() const {
+  template <std::same_as<bool> Bool>
+  operator Bool() const {
     static_assert(!std::same_as<Bool, bool>,
                   "sdfgl: a formula cannot branch with `if`, `?:` or a loop on a value. "
                   "Write select(condition, if_true, if_false).");
@@ -40,7 +43,8 @@ struct Condition {
 
 /// Gives a scalar or vector type GLSL's operators and functions. They are plain functions found
 /// only through their arguments, so they neither hide nor lose to those of GLM or the standard.
-template <class T> struct Operations {
+template <class T>
+struct Operations {
   using In = const T&;
 
   // clang-format off
@@ -82,7 +86,8 @@ template <class T> struct Operations {
 };
 
 /// Adds comparisons, which only scalars have.
-template <class T, class M> struct ScalarOperations : Operations<T> {
+template <class T, class M>
+struct ScalarOperations : Operations<T> {
   using Mask = M;
   using In = const T&;
   SDFGL_INLINE friend M operator<(In a, In b) { return T::template compare<Op::less>(a, b); }
@@ -101,7 +106,8 @@ namespace detail {
 constexpr bool is_derived(Op op) { return op >= Op::clamp && op <= Op::pow; }
 
 /// The operations that every numeric scalar builds from its basic ones.
-template <Op op, Scalar T> SDFGL_INLINE T derive(const T& a, const T& b = {}, const T& c = {}) {
+template <Op op, Scalar T>
+SDFGL_INLINE T derive(const T& a, const T& b = {}, const T& c = {}) {
   if constexpr (op == Op::clamp) {
     return min(max(a, b), c);
   } else if constexpr (op == Op::mix) {
@@ -117,7 +123,7 @@ template <Op op, Scalar T> SDFGL_INLINE T derive(const T& a, const T& b = {}, co
   }
 }
 
-} // namespace detail
-} // namespace sdfgl
+}  // namespace detail
+}  // namespace sdfgl
 
 #include <sdfgl/core/macros_on.inc>

@@ -17,9 +17,10 @@ inline constexpr std::size_t block_size = 128;
 #if defined(SDFGL_USE_XSIMD) && !defined(XSIMD_NO_SUPPORTED_ARCHITECTURE)
 namespace lanes {
 
-/// The widest register that the compiler flags allow. xsimd's type is not a template argument, which
-/// keeps xsimd's functions out of formulas' overload sets; the width keeps builds apart.
-template <std::size_t Width> struct Wide {
+/// The widest register that the compiler flags allow. xsimd's type is not a template argument,
+/// which keeps xsimd's functions out of formulas' overload sets; the width keeps builds apart.
+template <std::size_t Width>
+struct Wide {
   using Number = float;
   using Raw = xsimd::batch<float>;
   using Test = xsimd::batch_bool<float>;
@@ -35,13 +36,13 @@ template <std::size_t Width> struct Wide {
   SDFGL_INLINE static Raw greatest(const Raw& a, const Raw& b) { return xsimd::max(a, b); }
 };
 
-} // namespace lanes
+}  // namespace lanes
 
 using Pack = Real<lanes::Wide<xsimd::batch<float>::size>>;
 #else
 using Pack = Real<lanes::Single<float, block_size>>;
 #endif
 
-} // namespace sdfgl
+}  // namespace sdfgl
 
 #include <sdfgl/core/macros_on.inc>

@@ -11,7 +11,8 @@ namespace sdfgl {
 namespace lanes {
 
 /// One number at a time. `Block` is how many points a kernel call may cover.
-template <std::floating_point N, std::size_t Block = 1> struct Single {
+template <std::floating_point N, std::size_t Block = 1>
+struct Single {
   using Number = N;
   using Raw = N;
   using Test = bool;
@@ -25,9 +26,10 @@ template <std::floating_point N, std::size_t Block = 1> struct Single {
   SDFGL_INLINE static Raw greatest(Raw a, Raw b) { return a < b ? b : a; }
 };
 
-} // namespace lanes
+}  // namespace lanes
 
-template <class Lanes> struct RealMask : Condition {
+template <class Lanes>
+struct RealMask : Condition {
   typename Lanes::Test raw;
 
   SDFGL_INLINE friend RealMask operator&&(RealMask a, RealMask b) { return {{}, a.raw && b.raw}; }
@@ -37,18 +39,20 @@ template <class Lanes> struct RealMask : Condition {
 
 /// A float, a double or a SIMD register as a formula's scalar. On a bare float an unqualified `abs`
 /// would pick the integer one, and an `if` would compile for the CPU but not for GLSL.
-template <class Lanes> struct Real : ScalarOperations<Real<Lanes>, RealMask<Lanes>> {
+template <class Lanes>
+struct Real : ScalarOperations<Real<Lanes>, RealMask<Lanes>> {
   using Number = typename Lanes::Number;
   using Raw = typename Lanes::Raw;
   static constexpr bool symbolic = false;
-  static constexpr std::size_t width = Lanes::width; ///< points in one value
-  static constexpr std::size_t block = Lanes::block; ///< points in one kernel call
-  static constexpr std::size_t stride = block;       ///< numbers in a block of values
+  static constexpr std::size_t width = Lanes::width;  ///< points in one value
+  static constexpr std::size_t block = Lanes::block;  ///< points in one kernel call
+  static constexpr std::size_t stride = block;        ///< numbers in a block of values
 
   Raw raw;
 
   Real() = default;
-  template <Arithmetic A> SDFGL_INLINE Real(A x) : raw(static_cast<Number>(x)) {}
+  template <Arithmetic A>
+  SDFGL_INLINE Real(A x) : raw(static_cast<Number>(x)) {}
 
   SDFGL_INLINE static Real wrap(Raw x) {
     Real out;
@@ -58,7 +62,8 @@ template <class Lanes> struct Real : ScalarOperations<Real<Lanes>, RealMask<Lane
   SDFGL_INLINE static Real load(const Number* from) { return wrap(Lanes::load(from)); }
   SDFGL_INLINE void store(Number* to) const { Lanes::store(to, raw); }
 
-  template <Op op, std::same_as<Real>... In> SDFGL_INLINE static Real apply(const In&... in) {
+  template <Op op, std::same_as<Real>... In>
+  SDFGL_INLINE static Real apply(const In&... in) {
     if constexpr (detail::is_derived(op)) {
       return detail::derive<op>(in...);
     } else {
@@ -66,7 +71,8 @@ template <class Lanes> struct Real : ScalarOperations<Real<Lanes>, RealMask<Lane
     }
   }
 
-  template <Op op> SDFGL_INLINE static RealMask<Lanes> compare(const Real& a, const Real& b) {
+  template <Op op>
+  SDFGL_INLINE static RealMask<Lanes> compare(const Real& a, const Real& b) {
     return {{}, op == Op::less ? a.raw < b.raw : a.raw <= b.raw};
   }
 
@@ -74,7 +80,7 @@ template <class Lanes> struct Real : ScalarOperations<Real<Lanes>, RealMask<Lane
     return wrap(Lanes::choose(test.raw, a.raw, b.raw));
   }
 
-private:
+ private:
   // clang-format off
   template <Op op> SDFGL_INLINE static Raw compute(const Raw& a) {
     using std::abs, std::sqrt, std::floor, std::sin, std::cos, std::acos, std::exp, std::log;
@@ -105,6 +111,6 @@ private:
 using F32 = Real<lanes::Single<float>>;
 using F64 = Real<lanes::Single<double>>;
 
-} // namespace sdfgl
+}  // namespace sdfgl
 
 #include <sdfgl/core/macros_on.inc>

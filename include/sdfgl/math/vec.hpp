@@ -4,36 +4,46 @@
 
 namespace sdfgl {
 
-template <Scalar T, int N> struct Vec;
-template <class T> using Vec2 = Vec<T, 2>;
-template <class T> using Vec3 = Vec<T, 3>;
-template <class T> using Vec4 = Vec<T, 4>;
+template <Scalar T, int N>
+struct Vec;
+template <class T>
+using Vec2 = Vec<T, 2>;
+template <class T>
+using Vec3 = Vec<T, 3>;
+template <class T>
+using Vec4 = Vec<T, 4>;
 
 namespace detail {
-template <class T, int N> struct Components;
-template <class T> struct Components<T, 2> {
+template <class T, int N>
+struct Components;
+template <class T>
+struct Components<T, 2> {
   T x, y;
 };
-template <class T> struct Components<T, 3> {
+template <class T>
+struct Components<T, 3> {
   T x, y, z;
 };
-template <class T> struct Components<T, 4> {
+template <class T>
+struct Components<T, 4> {
   T x, y, z, w;
 };
-} // namespace detail
+}  // namespace detail
 
 /// The vector inside formulas; GLM's cannot hold their scalars. A scalar converts to a vector of
 /// copies of itself, so `max(v, 0)` and `v * s` work as in GLSL.
-template <Scalar T, int N> struct Vec : detail::Components<T, N>, Operations<Vec<T, N>> {
-private:
+template <Scalar T, int N>
+struct Vec : detail::Components<T, N>, Operations<Vec<T, N>> {
+ private:
   using Base = detail::Components<T, N>;
   using S = const T&;
   using V = const Vec&;
 
-public:
+ public:
   Vec() = default;
   SDFGL_INLINE Vec(S all) : Vec(make([&]<int>() { return all; })) {}
-  template <Arithmetic A> SDFGL_INLINE Vec(A all) : Vec(T{all}) {}
+  template <Arithmetic A>
+  SDFGL_INLINE Vec(A all) : Vec(T{all}) {}
 
   // clang-format off
   SDFGL_INLINE Vec(S a, S b) requires(N == 2) : Base{a, b} {}
@@ -62,7 +72,8 @@ public:
   // clang-format on
 
   /// The vector of `component.operator()<i>()` for each i.
-  template <class F> SDFGL_INLINE static Vec make(const F& component) {
+  template <class F>
+  SDFGL_INLINE static Vec make(const F& component) {
     if constexpr (N == 2) {
       return {component.template operator()<0>(), component.template operator()<1>()};
     } else if constexpr (N == 3) {
@@ -74,7 +85,8 @@ public:
     }
   }
 
-  template <Op op, std::same_as<Vec>... In> SDFGL_INLINE static Vec apply(const In&... in) {
+  template <Op op, std::same_as<Vec>... In>
+  SDFGL_INLINE static Vec apply(const In&... in) {
     if constexpr (T::symbolic) {
       return T::template split<N>(T::record(op, N, {T::join(in)...}));
     } else {
@@ -117,7 +129,8 @@ public:
 };
 
 /// An affine matrix inside formulas: what a `glm::mat4` field becomes.
-template <Scalar T> struct Affine {
+template <Scalar T>
+struct Affine {
   Vec3<T> x, y, z, origin;
 
   SDFGL_INLINE friend Vec3<T> operator*(const Affine& m, const Vec3<T>& p) {
@@ -125,4 +138,4 @@ template <Scalar T> struct Affine {
   }
 };
 
-} // namespace sdfgl
+}  // namespace sdfgl

@@ -14,7 +14,7 @@ namespace sdfgl::detail {
 /// One operation of a traced formula.
 struct Term {
   Op op = Op::constant;
-  int width = 1; ///< components: 0 for a condition, 16 for a matrix
+  int width = 1;  ///< components: 0 for a condition, 16 for a matrix
   std::array<int, 4> operands{-1, -1, -1, -1};
   /// An input's number, a constant's bits, or a swizzle's components at two bits each.
   std::uint32_t detail = 0;
@@ -24,7 +24,7 @@ struct Term {
 
 /// A formula as operations on whole vectors. Equal terms are stored once.
 class Graph {
-public:
+ public:
   int result = -1;
 
   [[nodiscard]] bool empty() const { return result < 0; }
@@ -112,7 +112,7 @@ public:
     return empty() ? 0 : hashes[static_cast<std::size_t>(result)];
   }
 
-private:
+ private:
   /// From this operand on, GLSL takes all scalars as well as all vectors.
   static constexpr std::size_t first_scalar_operand(Op op) {
     if (op == Op::min || op == Op::max || op == Op::clamp || op == Op::mod) {
@@ -134,4 +134,4 @@ private:
   std::vector<Term> terms_;
 };
 
-} // namespace sdfgl::detail
+}  // namespace sdfgl::detail

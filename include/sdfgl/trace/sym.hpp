@@ -9,7 +9,7 @@ namespace detail {
 /// While one lives, this thread's Sym operations are added to its graph. A formula makes constants
 /// from nothing, so a Sym cannot carry the graph itself.
 class Tracing {
-public:
+ public:
   explicit Tracing(Graph& graph) : outer_(current()) { current() = &graph; }
   Tracing(const Tracing&) = delete;
   Tracing& operator=(const Tracing&) = delete;
@@ -17,7 +17,7 @@ public:
 
   static Graph& graph() { return *current(); }
 
-private:
+ private:
   static Graph*& current() {
     thread_local Graph* graph = nullptr;
     return graph;
@@ -30,7 +30,7 @@ SDFGL_COLD inline int trace_term(Op op, int width, int a, int b = -1, std::uint3
   return Tracing::graph().add({op, width, {a, b, -1, -1}, detail});
 }
 
-} // namespace detail
+}  // namespace detail
 
 struct SymMask : Condition {
   int id;
@@ -77,11 +77,13 @@ struct Sym : ScalarOperations<Sym, SymMask> {
                              : graph.operation(op, width, {x[0].id, x[1].id, x[2].id}));
   }
 
-  template <Op op, std::same_as<Sym>... In> static Sym apply(const In&... in) {
+  template <Op op, std::same_as<Sym>... In>
+  static Sym apply(const In&... in) {
     return record(op, 1, {in...});
   }
 
-  template <Op op> static SymMask compare(Sym a, Sym b) {
+  template <Op op>
+  static SymMask compare(Sym a, Sym b) {
     return {{}, detail::trace_term(op, 0, a.id, b.id)};
   }
 
@@ -90,19 +92,22 @@ struct Sym : ScalarOperations<Sym, SymMask> {
   }
 
   /// A vector as one term, and back.
-  template <int N> SDFGL_COLD static Sym join(const Vec<Sym, N>& v) {
+  template <int N>
+  SDFGL_COLD static Sym join(const Vec<Sym, N>& v) {
     const std::array<int, 4> ids{v.x.id, v.y.id, v.template get<(N > 2 ? 2 : 0)>().id,
                                  v.template get<N - 1>().id};
     return of(detail::Tracing::graph().gather(ids, N));
   }
 
-  template <int N> SDFGL_COLD static Vec<Sym, N> split(Sym whole) {
+  template <int N>
+  SDFGL_COLD static Vec<Sym, N> split(Sym whole) {
     return Vec<Sym, N>::make(
         [&]<int I>() { return of(detail::Tracing::graph().component(whole.id, I)); });
   }
 };
 
-template <> struct Affine<Sym> {
+template <>
+struct Affine<Sym> {
   Sym matrix;
 
   friend Vec3<Sym> operator*(const Affine& m, const Vec3<Sym>& p) {
@@ -111,4 +116,4 @@ template <> struct Affine<Sym> {
   }
 };
 
-} // namespace sdfgl
+}  // namespace sdfgl

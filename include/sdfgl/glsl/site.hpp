@@ -1,0 +1,59 @@
+#pragma once
+
+#include <sdfgl/glsl/names.hpp>
+#include <sdfgl/tree/record.hpp>
+
+namespace sdfgl::detail {
+
+/// One place in the expanded tree, which is what a GLSL name belongs to.
+struct Site {
+  /// Sites are named by their path down to this depth, and by their index below it.
+  static constexpr std::uint32_t path_levels = 16;
+
+  const Record* node = nullptr;
+  std::uint32_t index = 0;  ///< in pre-order
+  std::uint32_t depth = 0;
+  std::uint32_t path = 0;  ///< bit n is set if level n took the second child
+
+  [[nodiscard]] Site child(std::size_t i) const {
+    const auto skipped = static_cast<std::uint32_t>(i == 0 ? 0 : node->children[0]->size);
+    const std::uint32_t turn = i == 1 && depth < path_levels ? 1U << depth : 0U;
+    return {node->children[i], index + 1 + skipped, depth + 1, path | turn};
+  }
+
+  /// Appends `_{prefix}_{uid}`.
+  void append_name(std::string& out, std::string_view root_uid) const {
+    std::array<char, 2 * std::size_t{path_levels}> tail{'_', 'n'};
+    char* end = tail.data();
+    if (depth > path_levels) {
+      end = std::to_chars(end + 2, &tail.back(), index).ptr;
+    } else {
+      for (std::uint32_t level = 0; level < depth; ++level) {
+        *end++ = '_';
+        *end++ = (path >> level & 1U) != 0 ? 'b' : 'a';
+      }
+    }
+    out += '_';
+    out += node->kind->prefix;
+    out += '_';
+    out += root_uid;
+    out.append(tail.data(), static_cast<std::size_t>(end - tail.data()));
+  }
+};
+
+/// Every site of a tree, children first and from left to right.
+inline std::vector<Site> sites_of(const Record& root) {
+  check_size(root);
+  std::vector<Site> sites(root.size);
+  std::vector<Site> waiting{{&root}};
+  for (std::size_t i = sites.size(); i-- > 0;) {
+    const Site site = sites[i] = waiting.back();
+    waiting.pop_back();
+    for (std::size_t c = 0; c < site.node->kind->arity(); ++c) {
+      waiting.push_back(site.child(c));
+    }
+  }
+  return sites;
+}
+
+}  // namespace sdfgl::detail

@@ -1,0 +1,307 @@
+#pragma once
+
+// Turns a node type into a Kind, and a node into a Record, filling in what it does not declare.
+
+#include <sdfgl/node/bases.hpp>
+#include <sdfgl/tree/kernels.hpp>
+
+namespace sdfgl {
+
+class Sdf;
+
+namespace detail {
+
+/// N over run-time children. All of `Union<A, B>` share the kind of `Union<Sdf, Sdf>`.
+template <class N, Role = N::role>
+struct Erased {
+  using Type = N;
+};
+template <template <class> class N, class C>
+struct Erased<N<C>, Role::modifier> {
+  using Type = N<Sdf>;
+};
+template <template <class, class> class N, class A, class B>
+struct Erased<N<A, B>, Role::combiner> {
+  using Type = N<Sdf, Sdf>;
+};
+
+// clang-format off
+template <class N> concept HasPlacement = requires { &N::placement; };
+template <class N> concept HasStretch = requires { &N::stretch; };
+template <class N> concept NeverStretches = requires { requires N::stretch == 1; };
+template <class N> concept HasLipschitz = requires { &N::lipschitz; };
+template <class N> concept ChangesValue = HasAdjust<N> || HasFinish<N>;
+template <class N> concept Linear =
+    N::role == Role::modifier && (HasPlacement<N> || !(HasWarp<N> || ChangesValue<N>));
+// clang-format on
+
+SDFGL_COLD inline void complete(Kind& kind) {
+  kind.prefix = kind.prefix.empty() ? kind.name : kind.prefix;
+  if (to_uid(kind.prefix, "node name") != kind.prefix) {
+    fail({"the node name \"", kind.prefix, "\" must use underscores, not hyphens"});
+  }
+  kind.hash = hash_mix(hash_mix(0, kind.prefix), kind.glsl);
+  for (const FieldInfo& parameter : kind.parameters) {
+    if (to_uid(parameter.name, "field name") != parameter.name) {
+      fail({kind.name, ": the field name \"", parameter.name,
+            "\" must use underscores, not hyphens"});
+    }
+    kind.hash =
+        hash_mix(hash_mix(kind.hash, parameter.name), static_cast<std::uint64_t>(parameter.type));
+  }
+  for (const Graph& graph : kind.graphs) {
+    kind.hash = hash_mix(kind.hash, graph.hash());
+  }
+}
+
+SDFGL_COLD inline void check_arguments(const Record& record) {
+  for (const float x : record.arguments) {
+    if (!is_finite(x)) {
+      fail({record.kind->name, ": its fields give a parameter of ", x});
+    }
+  }
+}
+
+template <class N>
+class Model final : public Record {
+ public:
+  static const Kind& kind_of() {
+    // Never destroyed: a tree in a static variable may outlive any other static.
+    static const Kind* const made = make_kind();
+    return *made;
+  }
+
+  /// From a node of N or of a type that erases to it, over these children.
+  template <class Source>
+  static Ref make(const Source& source, const Ref* over_children) {
+    constexpr auto list = fields_of<Source>();
+    return list([&](const auto&... f) { return construct(over_children, source.*f.member...); });
+  }
+
+  template <class... Arguments>
+  explicit Model(const Arguments&... values) : node_(values...) {
+    node_.validate();
+    kind = &kind_of();
+    dimension = node_.dimension();
+    store_arguments();
+    double most_samples = 1;
+    if constexpr (N::role == Role::combiner) {
+      children = {&node_.a.record(), &node_.b.record()};
+      blend = node_.blend();
+    } else if constexpr (N::role == Role::modifier) {
+      children[0] = &node_.child.record();
+    }
+    if constexpr (HasSamples<N>) {
+      most_samples = node_.most_samples();
+    }
+    if constexpr (HasCoat<N>) {
+      const Vec4<F32> own = stages().coat();
+      coat = {own.x.raw, own.y.raw, own.z.raw, own.w.raw};
+    }
+    sum_up(most_samples);
+  }
+
+  [[nodiscard]] SDFGL_COLD std::vector<FieldValue> values() const override {
+    constexpr auto list = fields_of<N>();
+    return list(
+        [&](const auto&... f) { return std::vector<FieldValue>{FieldValue(node_.*f.member)...}; });
+  }
+
+  [[nodiscard]] Ref over(const Ref* new_children) const override {
+    return make(node_, new_children);
+  }
+
+  [[nodiscard]] Extent extent([[maybe_unused]] const Bounds& child,
+                              [[maybe_unused]] float level) const override {
+    if constexpr (requires { node_.extent(level); }) {
+      return node_.extent(level);
+    } else if constexpr (requires { &N::extent; }) {
+      return node_.extent(child, level);
+    } else if constexpr (N::role == Role::modifier && !HasWarp<N> && !HasFinish<N>) {
+      return child;
+    } else {
+      return Bounds::everywhere();
+    }
+  }
+
+  [[nodiscard]] Interval child_band([[maybe_unused]] Interval band) const override {
+    if constexpr (requires { &N::child_band; }) {
+      return node_.child_band(band);
+    } else if constexpr (HasPlacement<N>) {
+      const Placement own = node_.placement();
+      return {(band.low - own.shift) / own.scale, (band.high - own.shift) / own.scale};
+    } else {
+      return ChangesValue<N> ? Interval{} : band;
+    }
+  }
+
+  [[nodiscard]] Bounds child_region([[maybe_unused]] const Bounds& region) const override {
+    if constexpr (requires { &N::child_region; }) {
+      return node_.child_region(region);
+    } else if constexpr (HasPlacement<N>) {
+      return region.transformed(node_.placement().to_child);
+    } else if constexpr (HasWarp<N>) {
+      const float radius = Extent{region}.radius * stretch(region);
+      if (HasSamples<N> || !is_finite(radius)) {
+        return Bounds::everywhere();
+      }
+      const Vec3<F32> q = stages().warp(lift<F32>(region.center()), 0);
+      return Bounds::around({q.x.raw, q.y.raw, q.z.raw}, glm::vec3{radius});
+    } else {
+      return region;
+    }
+  }
+
+  [[nodiscard]] float lipschitz([[maybe_unused]] const Bounds& region) const override {
+    if constexpr (requires { node_.lipschitz(region); }) {
+      return node_.lipschitz(region);
+    } else if constexpr (HasLipschitz<N>) {
+      return static_cast<float>(node_.lipschitz);
+    } else {
+      return HasStretch<N> ? stretch(region) : 1.0f;
+    }
+  }
+
+  [[nodiscard]] float stretch([[maybe_unused]] const Bounds& region) const override {
+    if constexpr (requires { node_.stretch(region); }) {
+      return node_.stretch(region);
+    } else if constexpr (HasStretch<N>) {
+      return static_cast<float>(node_.stretch);
+    } else {
+      return HasWarp<N> ? infinity : 1.0f;
+    }
+  }
+
+  [[nodiscard]] Placement placement() const override {
+    if constexpr (HasPlacement<N>) {
+      return node_.placement();
+    } else {
+      return {};
+    }
+  }
+
+ private:
+  template <class... Values>
+  static Ref construct([[maybe_unused]] const Ref* over_children, const Values&... values) {
+    if constexpr (N::role == Role::combiner) {
+      using Child = decltype(N::a);
+      return Ref{new Model(Child{over_children[0]}, Child{over_children[1]}, values...)};
+    } else if constexpr (N::role == Role::modifier) {
+      return Ref{new Model(decltype(N::child){over_children[0]}, values...)};
+    } else {
+      return Ref{new Model(values...)};
+    }
+  }
+
+  SDFGL_COLD static Ref from_values(const Ref* over_children,
+                                    [[maybe_unused]] const FieldValue* values) {
+    constexpr auto list = fields_of<N>();
+    const auto build = [&](const auto&... x) { return construct(over_children, x...); };
+    [[maybe_unused]] const auto next = [&]() -> const FieldValue& { return *values++; };
+    return list([&]<class... F>(const F&...) {
+      return InOrder<Ref>{build, next().template as<typename F::Type>()...}.result;
+    });
+  }
+
+  [[nodiscard]] Stages<N, F32, FromNode<N>> stages() const { return {{node_}}; }
+
+  void store_arguments() {
+    std::size_t count = argument_count<N>;
+    if constexpr (HasItems<N>) {
+      count += 1 + 4 * node_.items.size();
+    }
+    arguments.resize(count);
+    float* next = arguments.data();
+    [[maybe_unused]] const auto store = [&](auto x) { *next++ = static_cast<float>(x); };
+    constexpr auto list = parameters_of<N>();
+    list([&](const auto&... f) { (each_number(node_.*f.member, store), ...); });
+    if constexpr (HasItems<N>) {
+      store(node_.items.size());
+      for (const glm::vec4& item : node_.items) {
+        each_number(item, store);
+      }
+    }
+    if constexpr (requires { N::parameters; }) {
+      check_arguments(*this);
+    }
+  }
+
+  SDFGL_COLD static const Kind* make_kind() {
+    constexpr auto infos = [](const auto&... f) { return std::vector<FieldInfo>{FieldInfo(f)...}; };
+    Kind k;
+    k.name = N::name;
+    k.role = N::role;
+    k.fields = fields_of<N>()(infos);
+    k.parameters = parameters_of<N>()(infos);
+    k.argument_count = argument_count<N>;
+    k.linear = Linear<N>;
+    k.reads_point = HasFinish<N>;
+    k.steep = HasLipschitz<N> || (HasStretch<N> && !NeverStretches<N>);
+    // clang-format off
+    if constexpr (requires { N::prefix; }) { k.prefix = N::prefix; }
+    if constexpr (requires { N::convex; }) { k.convex = N::convex; }
+    if constexpr (HasOwnGlsl<N>) { k.glsl = N::glsl; }
+    if constexpr (HasItems<N>) { k.start = {N::start[0], N::start[1]}; }
+    if constexpr (HasCoat<N>) { k.channel = N::coats; }
+    // clang-format on
+    trace_stages<N>(k.graphs);
+    k.single = kernels<N, F32>;
+    k.doubles = kernels<N, F64>;
+    k.packs = kernels<N, Pack>;
+    k.dual_packs = kernels<N, Dual<Pack>>;
+    k.make = &from_values;
+    complete(k);
+    return new Kind{std::move(k)};
+  }
+
+  N node_;
+};
+
+template <class N>
+Ref to_record(const N& node) {
+  if constexpr (std::same_as<N, Sdf>) {
+    return Ref{&node.record()};
+  } else if constexpr (!ListsFields<N>) {
+    static_cast<void>(fields_of<N>());  // one message, and none about the formula's arguments
+    return {};
+  } else {
+    std::array<Ref, 2> children;
+    if constexpr (N::role == Role::combiner) {
+      children = {to_record(node.a), to_record(node.b)};
+    } else if constexpr (N::role == Role::modifier) {
+      children[0] = to_record(node.child);
+    }
+    return Model<typename Erased<N>::Type>::make(node, children.data());
+  }
+}
+
+}  // namespace detail
+
+/// The description of a type of node, such as `kind_of<Sphere>()` or `kind_of<Union<Sdf, Sdf>>()`.
+template <Node N>
+const Kind& kind_of() {
+  return detail::Model<typename detail::Erased<N>::Type>::kind_of();
+}
+
+/// Space with nothing in it: what `Sdf{}` holds.
+struct Empty : Primitive<Empty, 0> {
+  static constexpr std::string_view name = "empty";
+  static constexpr auto fields = field_list();
+  static constexpr bool convex = true;
+
+  template <Scalar T>
+  static T distance(Vec3<T> /*p*/) {
+    return far_away;
+  }
+  [[nodiscard]] static Extent extent(float /*level*/) { return {}; }
+};
+
+namespace detail {
+
+SDFGL_COLD inline const Record& empty_record() {
+  static const Ref* const record = new Ref{to_record(Empty{})};
+  return **record;
+}
+
+}  // namespace detail
+}  // namespace sdfgl

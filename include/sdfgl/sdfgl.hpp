@@ -1,0 +1,5 @@
+#pragma once
+
+// Everything that needs only GLM. The headers under gl/, io/, coin/ and testing/ are optional.
+
+#include <sdfgl/catalogue.hpp>

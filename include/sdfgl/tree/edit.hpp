@@ -1,0 +1,111 @@
+#pragma once
+
+#include <sdfgl/tree/record.hpp>
+
+#include <unordered_map>
+
+namespace sdfgl::detail {
+
+/// A node of `kind` from values that may be of any shape. An Error names the node.
+inline Ref make_record(const Kind& kind, const Ref* children, std::span<const FieldValue> values,
+                       std::string_view name) {
+  try {
+    for (std::size_t i = 0; i < kind.fields.size(); ++i) {
+      check_value(kind.name, kind.fields[i], values[i]);
+    }
+    return kind.make(children, values.data()).named(name);
+  } catch (const Error& error) {
+    if (name.empty()) {
+      throw;
+    }
+    fail({"node \"", name, "\": ", error.what()});
+  }
+}
+
+inline std::array<Ref, 2> children_of(const Record& node) {
+  return {Ref{node.children[0]}, Ref{node.children[1]}};
+}
+
+SDFGL_COLD inline std::size_t field_index(const Record& node, std::string_view field_name) {
+  std::string known;
+  for (std::size_t i = 0; i < node.kind->fields.size(); ++i) {
+    if (node.kind->fields[i].name == field_name) {
+      return i;
+    }
+    append(known, {i == 0 ? "" : ", ", node.kind->fields[i].name});
+  }
+  fail({describe(node), " has no field \"", field_name, "\"; it has ",
+        known.empty() ? "none" : known});
+}
+
+[[noreturn]] SDFGL_COLD inline void fail_unknown_name(std::string_view name) {
+  fail({"the tree has no node named \"", name, "\""});
+}
+
+/// `node` over new children, of which a null one is removed. An operator that loses an operand
+/// becomes the other, but a cut that loses its body goes with it.
+inline Ref rebuilt(const Record& node, const Ref* children) {
+  const bool combines = node.kind->role == Role::combiner;
+  if (!children[0]) {
+    return combines && node.blend.type != Blend::Type::cut ? children[1] : Ref{};
+  }
+  if (combines && !children[1]) {
+    return children[0];
+  }
+  if (children[0].get() == node.children[0] &&
+      (!combines || children[1].get() == node.children[1])) {
+    return Ref{&node};
+  }
+  return node.over(children).named(node.name);
+}
+
+/// The tree with `change(node)` in place of each node called `name`; null removes it. The rest is
+/// shared with the old tree, and a subtree that was shared stays so.
+template <std::invocable<const Record&> Change>
+Ref rewrite(const Record& root, std::string_view name, const Change& change) {
+  struct Task {
+    const Record* node;
+    bool children_done;
+    bool shared;
+  };
+  std::vector<Task> tasks{{&root, false, false}};
+  std::vector<Ref> results;
+  std::unordered_map<const Record*, Ref> done;
+  bool found = false;
+  while (!tasks.empty()) {
+    const Task task = tasks.back();
+    tasks.pop_back();
+    const Record& node = *task.node;
+    const std::size_t arity = node.kind->arity();
+    if (!task.children_done && arity > 0) {
+      const bool shared = node.shared();
+      if (const auto known = shared ? done.find(&node) : done.end(); known != done.end()) {
+        results.push_back(known->second);
+        continue;
+      }
+      tasks.push_back({&node, true, shared});
+      for (std::size_t i = arity; i-- > 0;) {
+        tasks.push_back({node.children[i], false, false});
+      }
+      continue;
+    }
+    const bool matches = !name.empty() && node.name == name;
+    Ref result = arity == 0 ? Ref{&node} : rebuilt(node, &results[results.size() - arity]);
+    results.resize(results.size() - arity);
+    if (matches) {
+      const auto known = done.find(&node);
+      result = known != done.end() ? known->second : change(result ? *result : node);
+      found = true;
+    }
+    if (matches || task.shared) {
+      done.emplace(&node, result);
+    }
+    results.push_back(std::move(result));
+  }
+  if (!found) {
+    fail_unknown_name(name);
+  }
+  return results.back();
+}
+
+}  // namespace sdfgl::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+// What a node can tell the library about its field, beyond the formula. Bounds, bound tests and
+// pruning are all worked out from these.
+
+#include <sdfgl/core/bounds.hpp>
+
+#include <cstdint>
+
+namespace sdfgl {
+
+/// A region that lies both in a box and in a ball. The ball keeps round shapes tight under
+/// rotation.
+struct Extent {
+  Bounds box;
+  glm::vec3 center{0.0f};
+  float radius = infinity;
+
+  Extent() = default;
+
+  /// `reach` is the radius about the box's centre, where that is less than half its diagonal.
+  Extent(const Bounds& bounds, float reach = infinity) : box(bounds) {
+    if (!box.empty() && !box.unbounded()) {
+      center = box.center();
+      const float corner = 0.5f * glm::length(box.size());
+      radius = reach < corner ? reach : corner;
+    }
+  }
+
+  static Extent ball(glm::vec3 center, float radius) {
+    return {Bounds::around(center, glm::vec3{radius}), radius};
+  }
+};
+
+/// How a combiner treats its operands a and b.
+struct Blend {
+  enum class Type : std::uint8_t {
+    join,     ///< min(a, b), lowered near a = b
+    meet,     ///< max(a, b), raised near a = b
+    cut,      ///< max(a, -b), raised near a = -b
+    between,  ///< somewhere from min(a, b) to max(a, b)
+    other,
+  };
+
+  Type type = Type::other;
+
+  /// A join, meet or cut is the hard form once its operands differ by `width`. Nearer, it departs
+  /// from that by a convex function of the difference, with a slope of at most 1/2.
+  float width = 0;
+
+  /// The largest such departure.
+  float bulge = 0;
+
+  /// In a chain of these blends, an operand further than this from the surface moves it by less
+  /// than width / 1000. Each link passes on only part of a change to the one before it.
+  float carry = infinity;
+
+  [[nodiscard]] bool selects() const { return type <= Type::cut; }
+};
+
+/// A modifier whose value at p is `scale * child(to_child * p) + shift`.
+struct Placement {
+  glm::mat4 to_child{1.0f};
+  glm::mat4 to_parent{1.0f};
+  float scale = 1;    ///< the smallest factor by which `to_parent` changes a length
+  float largest = 1;  ///< and the largest
+  float shift = 0;
+};
+
+}  // namespace sdfgl
