@@ -1,0 +1,122 @@
+#pragma once
+
+// Distances by brute force, which share nothing with the library's formulas: describe a shape's
+// boundary, and these try every piece of it.
+
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <vector>
+
+namespace references {
+
+using Distance = std::function<double(glm::dvec3)>;
+using Outline = std::vector<glm::dvec2>;
+
+inline constexpr double pi = 3.14159265358979323846;
+
+/// `outline`, continued along an arc in steps that stray under 3e-6 of the radius from it.
+inline Outline arc(glm::dvec2 center, double radius, double from, double to, Outline outline = {}) {
+  const int steps = 1 + static_cast<int>(std::abs(to - from) / 0.0045);
+  for (int i = 0; i <= steps; ++i) {
+    const double angle = from + (to - from) * i / steps;
+    outline.push_back(center + radius * glm::dvec2{std::cos(angle), std::sin(angle)});
+  }
+  return outline;
+}
+
+/// The signed distance to a closed outline, by the even-odd rule. It is in plain numbers because
+/// unoptimised GLM is slow.
+inline double to_outline(const Outline& outline, double x, double y) {
+  double least = 1e300;
+  bool inside = false;
+  const glm::dvec2* a = &outline.back();
+  for (const glm::dvec2 *b = outline.data(), *end = b + outline.size(); b != end; a = b++) {
+    const double ex = b->x - a->x, ey = b->y - a->y, px = x - a->x, py = y - a->y;
+    const double t = (px * ex + py * ey) / (ex * ex + ey * ey + 1e-300);
+    const double along = t < 0 ? 0 : t > 1 ? 1 : t;
+    const double dx = px - along * ex, dy = py - along * ey;
+    least = dx * dx + dy * dy < least ? dx * dx + dy * dy : least;
+    inside ^= (a->y > y) != (b->y > y) && px < ex * py / ey;
+  }
+  return inside ? -std::sqrt(least) : std::sqrt(least);
+}
+
+/// A 2D profile.
+inline Distance flat(const Outline& outline) {
+  return [=](glm::dvec3 p) { return to_outline(outline, p.x, p.y); };
+}
+
+/// A solid of revolution about the Y axis through `center`. The outline is of a whole section, so
+/// it has no edge along the axis.
+inline Distance revolved(glm::dvec3 center, const Outline& outline) {
+  return [=](glm::dvec3 p) {
+    return to_outline(outline, std::hypot(p.x - center.x, p.z - center.z), p.y - center.y);
+  };
+}
+
+inline double to_segment(glm::dvec3 p, glm::dvec3 a, glm::dvec3 b) {
+  const double t = glm::dot(p - a, b - a) / (glm::dot(b - a, b - a) + 1e-300);
+  return glm::distance(p, a + std::clamp(t, 0.0, 1.0) * (b - a));
+}
+
+inline double to_triangle(glm::dvec3 p, const std::array<glm::dvec3, 3>& corners) {
+  const glm::dvec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+  double least = 1e300;
+  bool over = true;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const glm::dvec3 a = corners[i], b = corners[(i + 1) % 3];
+    least = std::min(least, to_segment(p, a, b));
+    over = over && glm::dot(glm::cross(b - a, p - a), normal) > 0;
+  }
+  return over ? std::abs(glm::dot(p - corners[0], glm::normalize(normal))) : least;
+}
+
+/// The convex hull of `center` plus each of some points, grown by `rounding`.
+inline Distance hull(glm::dvec3 center, const std::vector<glm::dvec3>& points,
+                     double rounding = 0) {
+  std::vector<std::array<glm::dvec3, 3>> faces;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (std::size_t j = i + 1; j < points.size(); ++j) {
+      for (std::size_t k = i + 1; k < points.size(); ++k) {
+        const glm::dvec3 normal = glm::cross(points[j] - points[i], points[k] - points[i]);
+        const auto behind = [&](glm::dvec3 p) { return glm::dot(p - points[i], normal) < 1e-9; };
+        if (glm::length(normal) > 1e-9 && std::all_of(points.begin(), points.end(), behind)) {
+          faces.push_back({points[i], points[j], points[k]});
+        }
+      }
+    }
+  }
+  return [=](glm::dvec3 p) {
+    p -= center;
+    double least = 1e300;
+    bool inside = true;
+    for (const auto& face : faces) {
+      least = std::min(least, to_triangle(p, face));
+      inside =
+          inside && glm::dot(p - face[0], glm::cross(face[1] - face[0], face[2] - face[0])) < 0;
+    }
+    return (inside ? -least : least) - rounding;
+  };
+}
+
+inline std::vector<glm::dvec3> box_corners(glm::dvec3 half) {
+  std::vector<glm::dvec3> corners;
+  for (int i = 0; i < 8; ++i) {
+    corners.push_back(half * glm::dvec3{i % 2 * 2 - 1, i / 2 % 2 * 2 - 1, i / 4 * 2 - 1});
+  }
+  return corners;
+}
+
+/// The quadratic smooth minimum, in the form that shader libraries give it.
+inline double smooth_min(double a, double b, double k) {
+  const double h = std::clamp(0.5 + 0.5 * (b - a) / k, 0.0, 1.0);
+  return b + (a - b) * h - k * h * (1 - h);
+}
+
+}  // namespace references
