@@ -131,6 +131,7 @@ class Api {
   Function<void(Name)> link_program{find_, "glLinkProgram"};
   Function<void(Name, Enum, int*)> get_program{find_, "glGetProgramiv"};
   Function<void(Name, int, int*, char*)> get_program_log{find_, "glGetProgramInfoLog"};
+  Function<Bool(Name)> is_program{find_, "glIsProgram"};
   Function<void(Name)> use_program{find_, "glUseProgram"};
   Function<void(Name)> delete_program{find_, "glDeleteProgram"};
 
