@@ -1,0 +1,181 @@
+#pragma once
+
+#include <sdfgl/coin/convert.hpp>
+#include <sdfgl/coin/painter.hpp>
+#include <sdfgl/coin/per_context.hpp>
+#include <sdfgl/coin/pick.hpp>
+#include <sdfgl/core/bounds.hpp>
+#include <sdfgl/core/error.hpp>
+#include <sdfgl/gl/renderer.hpp>
+#include <sdfgl/query/evaluator.hpp>
+
+#include <Inventor/SbBox3f.h>
+#include <Inventor/SbLine.h>
+#include <Inventor/SoPickedPoint.h>
+#include <Inventor/actions/SoGLRenderAction.h>
+#include <Inventor/actions/SoRayPickAction.h>
+#include <Inventor/bundles/SoMaterialBundle.h>
+#include <Inventor/elements/SoCacheElement.h>
+#include <Inventor/elements/SoGLCacheContextElement.h>
+#include <Inventor/elements/SoShapeStyleElement.h>
+#include <Inventor/errors/SoDebugError.h>
+#include <Inventor/nodes/SoShape.h>
+
+#include <cstddef>
+#include <exception>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace sdfgl::coin {
+
+/// A Coin shape that shows a tree. It has true bounds, is picked on the CPU, and follows Coin's
+/// transforms, lights, material and clip planes. Create it with `new`, after `SoDB::init()`.
+class Shape : public SoShape {
+ public:
+  explicit Shape(const Sdf& tree = {}) {
+    initClass();
+    content_.tree = tree;
+    content_.options.shader.shading = Shading::host;
+  }
+
+  /// Needs no OpenGL context. The next frame compiles only if the shader's text must change.
+  void set_scene(const Sdf& tree) {
+    content_.tree = tree;
+    ++content_.tree_edits;
+    evaluator_.reset();
+    touch();
+  }
+  const Sdf& scene() const { return content_.tree; }
+
+  /// Start from `options()`, where `shading` is `Shading::host`.
+  void set_options(gl::RendererOptions options) {
+    detail::validate(options.shader);
+    content_.options = std::move(options);
+    ++content_.option_edits;
+    touch();
+  }
+  const gl::RendererOptions& options() const { return content_.options; }
+
+  /// Coin needs a finite box, so an unbounded tree reports this far beyond its finite sides, or
+  /// from the origin on an axis that has none. The default is 10.
+  void set_horizon(float distance) {
+    if (!is_finite(distance) || distance <= 0) {
+      fail({"coin::Shape: the horizon must be finite and above 0, not ", distance});
+    }
+    horizon_ = distance;
+    touch();
+  }
+
+  /// Queries in the shape's own space, such as the tag at a picked point.
+  const Evaluator& evaluator() const {
+    if (!evaluator_) evaluator_.emplace(content_.tree);
+    return *evaluator_;
+  }
+
+  /// Why the latest change could not be drawn, or empty. It is posted to `SoDebugError` too.
+  const std::string& error() const { return error_; }
+  /// The number of programs built so far, in all contexts.
+  std::size_t compile_count() const { return compile_count_; }
+
+  // Coin's type system. Its macros define statics that a header cannot hold.
+  static void initClass() { getClassTypeId(); }
+  static SoType getClassTypeId() {
+    static const SoType type = [] {
+      const auto index = static_cast<std::uint16_t>(getNextActionMethodIndex());
+      incNextActionMethodIndex();
+      return SoType::createType(SoShape::getClassTypeId(), "SdfglShape", &create, index);
+    }();
+    return type;
+  }
+  SoType getTypeId() const override { return getClassTypeId(); }
+
+  void GLRender(SoGLRenderAction* action) override {
+    if (!should_draw(action)) return;
+    SoState* state = action->getState();
+    // A display list would freeze the camera, which reaches the shader as uniforms.
+    SoCacheElement::invalidate(state);
+    SoGLCacheContextElement::shouldAutoCache(state, SoGLCacheContextElement::DONT_AUTO_CACHE);
+    SoMaterialBundle material{action};
+    material.sendFirst();
+
+    detail::CoinPainter& painter = painters_[action->getCacheContext()];
+    update(painter, state);
+    painter.draw(state);
+  }
+
+  void rayPick(SoRayPickAction* action) override {
+    if (!shouldRayPick(action)) return;
+    computeObjectSpaceRay(action);
+    const SbLine& line = action->getLine();
+    const auto hit = detail::pick(
+        evaluator(), to_glm(line.getPosition()), to_glm(line.getDirection()),
+        detail::with_coin_planes(content_.options.shader.clip_planes, action->getState()));
+    if (!hit || !action->isBetweenPlanes(to_coin(hit->point))) return;
+    if (SoPickedPoint* picked = action->addIntersection(to_coin(hit->point))) {
+      picked->setObjectNormal(to_coin(hit->normal));
+    }
+  }
+
+  void computeBBox(SoAction* /*action*/, SbBox3f& box, SbVec3f& center) override {
+    box.makeEmpty();
+    center.setValue(0, 0, 0);
+    const Bounds bounds = content_.tree.bounds();
+    if (bounds.empty()) return;
+    glm::vec3 low = bounds.min, high = bounds.max;
+    for (int i = 0; i < 3; ++i) {
+      const bool has_low = is_finite(low[i]), has_high = is_finite(high[i]);
+      if (!has_low) low[i] = (has_high ? high[i] : 0) - horizon_;
+      if (!has_high) high[i] = (has_low ? low[i] : 0) + horizon_;
+    }
+    box.setBounds(to_coin(low), to_coin(high));
+    center = box.getCenter();
+  }
+
+  void copyContents(const SoFieldContainer* from, SbBool connections) override {
+    SoShape::copyContents(from, connections);
+    const auto& other = *static_cast<const Shape*>(from);
+    set_scene(other.scene());
+    set_options(other.options());
+    horizon_ = other.horizon_;
+  }
+
+ protected:
+  ~Shape() override = default;
+
+  /// The shape has no triangles.
+  void generatePrimitives(SoAction* /*action*/) override {}
+
+ private:
+  static void* create() { return new Shape; }
+
+  // SoShape::shouldGLRender would draw the shape's triangles in its place in some modes, such as
+  // sorted transparency.
+  static bool should_draw(SoGLRenderAction* action) {
+    using Style = SoShapeStyleElement;
+    const unsigned flags = Style::get(action->getState())->getFlags();
+    if (flags & (Style::INVISIBLE | Style::SHADOWMAP)) return false;
+    return !action->handleTransparency((flags & Style::TRANSP_MATERIAL) != 0);
+  }
+
+  // An exception must not unwind through Coin's traversal.
+  void update(detail::CoinPainter& painter, SoState* state) {
+    const std::size_t before = painter.compile_count();
+    try {
+      if (painter.update(content_, state)) error_.clear();
+    } catch (const std::exception& failure) {
+      error_ = failure.what();
+      SoDebugError::post("sdfgl::coin::Shape::GLRender", "%s", error_.c_str());
+    }
+    compile_count_ += painter.compile_count() - before;
+  }
+
+  detail::CoinContent content_;
+  float horizon_ = 10;
+  mutable std::optional<Evaluator> evaluator_;
+  detail::PerContext<detail::CoinPainter> painters_;
+  std::string error_;
+  std::size_t compile_count_ = 0;
+};
+
+}  // namespace sdfgl::coin
