@@ -6,18 +6,24 @@
 #include <Inventor/actions/SoGetBoundingBoxAction.h>
 #include <Inventor/nodes/SoClipPlane.h>
 #include <Inventor/nodes/SoComplexity.h>
+#include <Inventor/nodes/SoCoordinate3.h>
 #include <Inventor/nodes/SoCube.h>
 #include <Inventor/nodes/SoDirectionalLight.h>
 #include <Inventor/nodes/SoDrawStyle.h>
+#include <Inventor/nodes/SoFaceSet.h>
+#include <Inventor/nodes/SoFragmentShader.h>
 #include <Inventor/nodes/SoMaterial.h>
 #include <Inventor/nodes/SoOrthographicCamera.h>
 #include <Inventor/nodes/SoPerspectiveCamera.h>
 #include <Inventor/nodes/SoPointLight.h>
 #include <Inventor/nodes/SoSeparator.h>
+#include <Inventor/nodes/SoShaderParameter.h>
+#include <Inventor/nodes/SoShaderProgram.h>
 #include <Inventor/nodes/SoShapeHints.h>
 #include <Inventor/nodes/SoSphere.h>
 #include <Inventor/nodes/SoSpotLight.h>
 #include <Inventor/nodes/SoTransform.h>
+#include <Inventor/nodes/SoVertexShader.h>
 
 #include "support/catch.hpp"
 #include "support/picture.hpp"
@@ -307,6 +313,54 @@ TEST_CASE("the Coin shape reports a failure once and keeps its last picture") {
   shape->set_options(options);
   stage.draw();
   CHECK(shape->error().empty());
+}
+
+template <class Parameter>
+void add_parameter(SoShaderObject* stage, const std::string& name, const auto& value) {
+  auto* parameter = new Parameter;
+  parameter->name = name.c_str();
+  parameter->value = value;
+  stage->parameter.addNode(parameter);
+}
+
+template <class Object>
+Object* add_stage(SoShaderProgram* program, const std::string& source) {
+  auto* stage = new Object;
+  stage->sourceType = SoShaderObject::GLSL_PROGRAM;
+  stage->sourceProgram = source.c_str();
+  program->shaderObject.addNode(stage);
+  return stage;
+}
+
+TEST_CASE("the default shader runs in a plain SoShaderProgram") {
+  const Sdf tree = rotate(cube(), 0.5f, {1, 1, 0}) | ball(1.2f) | Sphere{{1, 1, 0}, 0.5f};
+  Stage stage;
+  stage.look_from(3, 2, 4);
+  auto* shape = stage.add<coin::Shape>(tree);
+  shape->set_options({});
+  const Picture expected = stage.draw();
+  CHECK(expected.coverage() > 1500);
+  stage.group->removeChild(shape);
+
+  const Shader shader = assemble(tree);
+  auto* program = stage.add<SoShaderProgram>();
+  add_stage<SoVertexShader>(program, shader.vertex);
+  auto* to = add_stage<SoFragmentShader>(program, shader.fragment);
+  for (const auto& [name, value] : shader.params) {
+    using coin::to_coin;
+    if (auto* f = std::get_if<float>(&value)) add_parameter<SoShaderParameter1f>(to, name, *f);
+    if (auto* i = std::get_if<int>(&value)) add_parameter<SoShaderParameter1i>(to, name, *i);
+    if (auto* v = std::get_if<glm::vec3>(&value)) {
+      add_parameter<SoShaderParameter3f>(to, name, to_coin(*v));
+    }
+    if (auto* m = std::get_if<glm::mat4>(&value)) {
+      add_parameter<SoShaderParameterMatrix>(to, name, to_coin(*m));
+    }
+  }
+  const float corners[4][3] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
+  stage.add<SoCoordinate3>()->point.setValues(0, 4, corners);
+  stage.add<SoFaceSet>();
+  CHECK(stage.draw().differences(expected) < 5);
 }
 
 TEST_CASE("the Coin shape can be copied, and shown in two contexts") {

@@ -31,12 +31,11 @@ inline std::vector<glm::vec4> with_coin_planes(std::vector<glm::vec4> planes, So
   return planes;
 }
 
-/// What a Coin shape draws. Each count goes up when the value before it changes.
+/// What a Coin shape draws.
 struct CoinContent {
   Sdf tree;
-  std::uint64_t tree_edits = 1;
   gl::RendererOptions options;
-  std::uint64_t option_edits = 1;
+  std::uint64_t revision = 1;  ///< Goes up when either changes.
 };
 
 /// Draws a Coin shape in one OpenGL context.
@@ -47,25 +46,20 @@ class CoinPainter {
   bool update(const CoinContent& content, SoState* state) {
     std::vector<glm::vec4> planes = with_coin_planes(content.options.shader.clip_planes, state);
     // Planes that have gone keep a slot that cuts nothing, so switching them compiles nothing.
-    if (planes.size() < planes_.size()) planes.resize(planes_.size(), glm::vec4{0, 0, 0, 1});
+    if (planes.size() < slots_) planes.resize(slots_, glm::vec4{0, 0, 0, 1});
+    if (revision_ == content.revision && planes == planes_) return false;
+    revision_ = content.revision;
+    planes_ = planes;
 
-    const bool new_options = option_edits_ != content.option_edits || planes != planes_;
-    if (new_options) {
-      option_edits_ = content.option_edits;
-      planes_ = planes;
-      gl::RendererOptions options = content.options;
-      options.shader.clip_planes = std::move(planes);
-      apply(std::move(options), state);
+    if (!renderer_) {
+      const cc_glglue* glue = cc_glglue_instance(SoGLCacheContextElement::get(state));
+      renderer_.emplace([glue](const char* name) { return cc_glglue_getprocaddress(glue, name); });
     }
-    // New options may suit a tree that the old ones refused.
-    const bool new_tree = tree_edits_ != content.tree_edits || (new_options && !has_tree_);
-    if (new_tree && renderer_) {
-      tree_edits_ = content.tree_edits;
-      has_tree_ = false;
-      renderer_->set_scene(content.tree);
-      has_tree_ = true;
-    }
-    return renderer_ && (new_options || new_tree);
+    gl::RendererOptions options = content.options;
+    options.shader.clip_planes = std::move(planes);
+    renderer_->set_scene(content.tree, std::move(options));
+    slots_ = planes_.size();
+    return true;
   }
 
   void draw(SoState* state) {
@@ -78,17 +72,10 @@ class CoinPainter {
   std::size_t compile_count() const { return renderer_ ? renderer_->compile_count() : 0; }
 
  private:
-  void apply(gl::RendererOptions options, SoState* state) {
-    if (renderer_) return renderer_->set_options(std::move(options));
-    const cc_glglue* glue = cc_glglue_instance(SoGLCacheContextElement::get(state));
-    renderer_.emplace([glue](const char* name) { return cc_glglue_getprocaddress(glue, name); },
-                      std::move(options));
-  }
-
   std::optional<gl::Renderer> renderer_;
+  std::uint64_t revision_ = 0;
   std::vector<glm::vec4> planes_;
-  std::uint64_t tree_edits_ = 0, option_edits_ = 0;
-  bool has_tree_ = false;
+  std::size_t slots_ = 0;
 };
 
 }  // namespace sdfgl::detail

@@ -42,7 +42,7 @@ class Shape : public SoShape {
   /// Needs no OpenGL context. The next frame compiles only if the shader's text must change.
   void set_scene(const Sdf& tree) {
     content_.tree = tree;
-    ++content_.tree_edits;
+    ++content_.revision;
     evaluator_.reset();
     touch();
   }
@@ -52,7 +52,7 @@ class Shape : public SoShape {
   void set_options(gl::RendererOptions options) {
     detail::validate(options.shader);
     content_.options = std::move(options);
-    ++content_.option_edits;
+    ++content_.revision;
     touch();
   }
   const gl::RendererOptions& options() const { return content_.options; }

@@ -51,12 +51,20 @@ class Renderer {
     tree_ = tree;
   }
 
-  /// Changes options, with the same promises as `set_scene`.
-  void set_options(RendererOptions options) {
+  /// Changes the scene and the options in one step.
+  void set_scene(const Sdf& tree, RendererOptions options) {
     ShaderOptions fitted = fit_to_context(options.shader);
-    if (gpu_->program) load(tree_, fitted);
+    load(tree, fitted);
+    tree_ = tree;
     options_ = std::move(options);
     fitted_ = std::move(fitted);
+  }
+
+  /// Changes the options, with the same promises as `set_scene`.
+  void set_options(RendererOptions options) {
+    if (gpu_->program) return set_scene(tree_, std::move(options));
+    fitted_ = fit_to_context(options.shader);
+    options_ = std::move(options);
   }
 
   /// Draws with the host's framebuffer, viewport, depth test and blending, and restores all that it
