@@ -44,7 +44,7 @@ inline constexpr std::string_view shadow_march_text = R"(  float t = span.x, lig
 )";
 
 inline constexpr std::string_view occlusion_text = R"(
-// How open the space above a hit is, from 0 to 1.
+// How open the space above a hit is, up to 1.
 float $_occlusion($_hit hit) {
   if (hit.inside) return 1.0;
   float radius = u_occlusion_radius > 0.0 ? min(u_occlusion_radius, $_reach()) : $_reach();
@@ -55,7 +55,8 @@ float $_occlusion($_hit hit) {
     float height = radius * float(i) / float(u_occlusion_samples);
     open += clamp($(origin + height * hit.normal) / height, 0.0, 1.0);
   }
-  return open / float(u_occlusion_samples);
+  // The samples all vanish in a square crease, which still sees about half of the sky.
+  return 0.4 + 0.6 * open / float(u_occlusion_samples);
 }
 )";
 
