@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace sdfgl::detail {
@@ -18,6 +20,13 @@ constexpr std::uint64_t hash_mix(std::uint64_t seed, std::string_view text) {
     seed = hash_mix(seed, static_cast<unsigned char>(c));
   }
   return hash_mix(seed, text.size());
+}
+
+inline std::uint64_t hash_numbers(std::uint64_t seed, std::span<const float> numbers) {
+  for (const float x : numbers) {
+    seed = hash_mix(seed, std::bit_cast<std::uint32_t>(x));
+  }
+  return seed;
 }
 
 }  // namespace sdfgl::detail

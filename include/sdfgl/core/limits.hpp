@@ -23,6 +23,9 @@ inline constexpr std::size_t array_length = 100'000;
 /// Nodes in a shader that holds the whole tree as text.
 inline constexpr std::size_t inline_nodes = 16'384;
 
+/// Nodes that matter in one cell of a pruned scene.
+inline constexpr std::size_t cell_steps = 4096;
+
 /// Characters in a node id or a prefix.
 inline constexpr std::size_t id_length = 96;
 

@@ -34,18 +34,54 @@ class FormulaBook {
                               indent);
   }
 
+  /// The same for a primitive over an array: a loop of `rounds` for each expression in `items`.
+  SDFGL_COLD std::string write_array(std::string& out, const Kind& kind,
+                                     std::vector<std::string>& inputs,
+                                     std::span<const std::string> items, std::string_view rounds) {
+    append(out, {"  vec2 state = vec2(", float_literal(kind.start.x), ", ",
+                 float_literal(kind.start.y), ");\n"});
+    for (const std::string& item : items) {
+      append(out, {"  for (int i = 0; i < ", rounds, "; ++i) {\n    vec4 item = ", item, ";\n"});
+      const std::string next =
+          write(out, kind, Stage::accumulate, inputs, {"p", "state", "item"}, "    ");
+      append(out, {"    state = ", next, ";\n  }\n"});
+    }
+    return write(out, kind, Stage::conclude, inputs, {"state"});
+  }
+
   /// The body of a primitive that brings its own GLSL, which sees `p` and its parameters by name.
   SDFGL_COLD static void write_own(std::string& out, const Kind& kind,
                                    const std::vector<std::string>& inputs) {
     for (std::size_t i = 0; i < kind.parameters.size(); ++i) {
       const FieldInfo& parameter = kind.parameters[i];
-      append(out, {"  ", type_name(number_count(parameter.type)), " ", parameter.name, " = ",
-                   inputs[first_parameter + i], ";\n"});
+      const std::string& input = inputs[first_parameter + i];
+      if (parameter.type == FieldType::integer || parameter.type == FieldType::ivec3) {
+        const char* type = parameter.type == FieldType::integer ? "int" : "ivec3";
+        append(out, {"  ", type, " ", parameter.name, " = ", type, "(", input, ");\n"});
+      } else {
+        append(out, {"  ", type_name(number_count(parameter.type)), " ", parameter.name, " = ",
+                     input, ";\n"});
+      }
     }
     append(out, {"  ", kind.glsl, "\n"});
   }
 
+  /// Call at file scope, before `write_own`. The guard is named after the text, so that kinds may
+  /// share their helpers and fragments may be concatenated.
+  SDFGL_COLD void write_helpers(std::string& out, const Kind& kind) {
+    if (kind.glsl_helpers.empty()) {
+      return;
+    }
+    const std::string guard =
+        concat({"SDFGL_HELPERS_", hash_mix(0, kind.glsl_helpers) >> 16U, "\n"});
+    if (helper_guards_.find(guard) == std::string::npos) {
+      helper_guards_ += guard;
+      append(out, {"#ifndef ", guard, "#define ", guard, kind.glsl_helpers, "\n#endif\n\n"});
+    }
+  }
+
  private:
+  std::string helper_guards_;
   std::vector<const Graph*> graphs_;
   std::vector<Formula> formulas_;
 };

@@ -64,6 +64,7 @@ class FunctionWriter {
   /// Appends the site's whole function. Its children's must stand before it.
   SDFGL_COLD void write(const Site& site, NodeInputs& in) {
     const Kind& kind = *site.node->kind;
+    book_.write_helpers(out, kind);
     open(site);
     if (kind.role == Role::combiner) {
       call("float a", site.child(0), "p", "coat_a");
@@ -75,27 +76,14 @@ class FunctionWriter {
       FormulaBook::write_own(out, kind, in.inputs);
       out += "}\n\n";
     } else if (kind.has(Stage::accumulate)) {
-      close(array(*site.node, in));
+      const std::size_t rounds = site.node->item_count() / in.items.size();
+      close(book_.write_array(out, kind, in.inputs, in.items, concat({rounds})));
     } else {
       close(book_.write(out, kind, Stage::distance, in.inputs, {"p"}));
     }
   }
 
  private:
-  SDFGL_COLD std::string array(const Record& node, NodeInputs& in) {
-    const Kind& kind = *node.kind;
-    append(out, {"  vec2 state = vec2(", float_literal(kind.start.x), ", ",
-                 float_literal(kind.start.y), ");\n"});
-    for (const std::string& item : in.items) {
-      const std::size_t rounds = node.item_count() / in.items.size();
-      append(out, {"  for (int i = 0; i < ", rounds, "; ++i) {\n    vec4 item = ", item, ";\n"});
-      const std::string next =
-          book_.write(out, kind, Stage::accumulate, in.inputs, {"p", "state", "item"}, "    ");
-      append(out, {"    state = ", next, ";\n  }\n"});
-    }
-    return book_.write(out, kind, Stage::conclude, in.inputs, {"state"});
-  }
-
   SDFGL_COLD std::string modifier(const Site& site, NodeInputs& in) {
     const Kind& kind = *site.node->kind;
     if (kind.has(Stage::samples)) {

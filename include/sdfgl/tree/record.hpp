@@ -13,7 +13,9 @@ struct Cached {
   Cached() = default;
   Cached(const Cached&) = delete;
   Cached& operator=(const Cached&) = delete;
-  virtual ~Cached() = default;
+  virtual ~Cached() { delete older; }
+
+  mutable const Cached* older = nullptr;  ///< the next in a list of retired ones
 };
 
 /// One node of a run-time tree. It never changes once it is shared, and it sums up its subtree so
@@ -28,17 +30,24 @@ class Record {
   Blend blend;
   glm::vec4 coat{0.0f};
 
-  std::size_t size = 1;    ///< nodes once shared subtrees are expanded; stops just past the limit
-  std::size_t leaves = 1;  ///< primitives, counted likewise
-  double work = 1;         ///< formulas run for one point, at most
-  std::uint64_t hash = 0;  ///< of the structure, without names or values
-  int dimension = 3;       ///< 2 or 3; empty space, which suits both, has 0
+  std::size_t size = 1;     ///< nodes once shared subtrees are expanded; stops just past the limit
+  std::size_t leaves = 1;   ///< primitives, counted likewise
+  std::size_t vectors = 0;  ///< uniform registers that named parameters take, counted likewise
+  double work = 1;          ///< formulas run for one point, at most
+  std::uint64_t hash = 0;   ///< of the structure, without names or values
+  int dimension = 3;        ///< 2 or 3; empty space, which suits both, has 0
   bool painted = false, tagged = false, steep = false;  ///< true if so for any node of the subtree
+  bool mottled = false;       ///< the colour or the tag varies from place to place
+  bool exposed = false;       ///< a cut in the subtree lays open the inside of a mottled body
+  std::uint64_t content = 0;  ///< a hash of the structure and the values
 
   Record() = default;
   Record(const Record&) = delete;
   Record& operator=(const Record&) = delete;
-  virtual ~Record() { delete program.load(std::memory_order_relaxed); }
+  virtual ~Record() {
+    delete program.load(std::memory_order_relaxed);
+    delete retired_.load(std::memory_order_relaxed);
+  }
 
   [[nodiscard]] virtual std::vector<FieldValue> values() const = 0;
   /// The same node, unnamed, over other children.
@@ -57,6 +66,7 @@ class Record {
     return kind->has(Stage::accumulate) ? (arguments.size() - kind->argument_count) / 4 : 0;
   }
 
+  [[nodiscard]] bool coated() const { return painted || tagged; }
   [[nodiscard]] bool coated(Channel channel) const {
     return channel == Channel::color ? painted : tagged;
   }
@@ -72,21 +82,46 @@ class Record {
     painted = kind->channel == Channel::color;
     tagged = kind->channel == Channel::tag;
     steep = kind->steep;
+    content = hash_numbers(kind->hash, arguments);
+    vectors = item_count();
+    for (const FieldInfo& parameter : kind->parameters) {
+      vectors += (number_count(parameter.type) + 3) / 4;
+    }
     for (std::size_t i = 0; i < kind->arity(); ++i) {
       const Record& child = *children[i];
+      child.owners_ += one_parent;
       hash = hash_mix(hash, child.hash);
       size = capped(size + child.size);
       leaves = capped(leaves + child.leaves);
+      vectors += size > limits::nodes ? 0 : child.vectors;
       work += child.work < 1e18 ? samples * child.work : child.work;
       painted = painted || child.painted;
       tagged = tagged || child.tagged;
       steep = steep || child.steep;
+      mottled = mottled || child.mottled;
+      exposed = exposed || child.exposed;
+      content = hash_mix(content, child.content);
+    }
+    if (kind->role == Role::combiner) {
+      const bool cuts = blend.type == Blend::Type::cut;
+      mottled = mottled || children[1]->coated() || (!cuts && children[0]->coated());
+      exposed = exposed || (cuts && children[0]->mottled);
+    }
+  }
+
+  /// Undoes `sum_up`'s claim, before the children are released.
+  [[gnu::noinline]] void disown_children() const {
+    for (std::size_t i = 0; i < kind->arity(); ++i) {
+      children[i]->owners_ -= one_parent;
     }
   }
 
   /// True if anything but one parent may hold this record.
-  [[nodiscard]] bool shared() const { return owners_.load(std::memory_order_relaxed) > 1; }
+  [[nodiscard]] bool shared() const {
+    return owners_.load(std::memory_order_relaxed) % one_parent > 1;
+  }
 
+  /// Lasts only while something other than a parent holds the record.
   mutable std::atomic<const Cached*> program{nullptr};
 
  private:
@@ -94,7 +129,29 @@ class Record {
 
   static std::size_t capped(std::size_t n) { return n > limits::nodes ? limits::nodes + 1 : n; }
 
-  mutable std::atomic<std::uint32_t> owners_{0};
+  [[nodiscard]] bool has_one_handle() const {
+    const std::uint64_t owners = owners_.load();
+    return owners % one_parent - owners / one_parent == 1;
+  }
+
+  /// Without this, a tree that is evaluated as it grows would keep a program for every former root.
+  void drop_program_with_last_handle() const {
+    if (program.load(std::memory_order_relaxed) == nullptr || !has_one_handle()) {
+      return;
+    }
+    const Cached* taken = program.exchange(nullptr);
+    if (has_one_handle()) {
+      delete taken;
+    } else if (taken != nullptr) {
+      // Another thread has just got a handle from a parent, and may be running the program.
+      taken->older = retired_.exchange(taken);
+    }
+  }
+
+  /// Counts every owner in the low half, and again in the high half those that are parents.
+  static constexpr std::uint64_t one_parent = std::uint64_t{1} << 32U;
+  mutable std::atomic<std::uint64_t> owners_{0};
+  mutable std::atomic<const Cached*> retired_{nullptr};
   mutable const Record* next_to_delete_ = nullptr;
 };
 
@@ -104,7 +161,7 @@ class Ref {
   Ref() = default;
   explicit Ref(const Record* record) : record_(record) {
     if (record_ != nullptr) {
-      record_->owners_.fetch_add(1, std::memory_order_relaxed);
+      ++record_->owners_;
     }
   }
   Ref(const Ref& other) : Ref(other.record_) {}
@@ -133,6 +190,7 @@ class Ref {
  private:
   /// Deleting a record releases its children. They queue up here, so depth costs no stack.
   [[gnu::noinline]] static void release(const Record* record) noexcept {
+    record->drop_program_with_last_handle();
     if (record->owners_.fetch_sub(1, std::memory_order_acq_rel) != 1) {
       return;
     }
@@ -166,6 +224,15 @@ inline void check_size(const Record& root) {
 SDFGL_COLD inline std::string describe(const Record& record) {
   return record.name.empty() ? std::string{record.kind->name}
                              : concat({record.kind->name, " \"", record.name, "\""});
+}
+
+/// Call before drawing a tree.
+inline void check_solid(const Record& root) {
+  check_size(root);
+  if (root.dimension == 2) {
+    fail({describe(root),
+          " is a 2D profile, and a shader needs a 3D shape: use Extrude or Revolve"});
+  }
 }
 
 }  // namespace sdfgl::detail

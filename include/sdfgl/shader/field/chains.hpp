@@ -1,0 +1,152 @@
+#pragma once
+
+// Plans an inline shader's bound tests. A run of combiners, each an operand of the next, becomes
+// one function: a chain. Once for each ray, the shader tests a ball around each operand, and the
+// chain skips the operands that the ray misses. The plan depends on the tree's structure alone.
+
+#include <sdfgl/glsl/site.hpp>
+#include <sdfgl/tree/lipschitz.hpp>
+
+#include <sdfgl/core/macros_off.inc>
+
+namespace sdfgl::detail {
+
+struct Guard {
+  glm::vec4 ball{0.0f};  ///< centre and squared radius, around where the operand matters
+  bool steep = false;    ///< the operand may need shorter steps
+  float slope = 1;
+};
+
+struct Link {
+  Site operand;
+  Site combiner;  ///< takes the operand and the links before it; null for the first link
+  int guard = -1;
+};
+
+class ChainPlan {
+ public:
+  std::vector<std::vector<Link>> chains;
+  std::vector<Guard> guards;
+  Guard unguarded;  ///< the slope of whatever no guard covers
+  std::size_t call_depth = 0;
+
+  /// Without `band`, the plan has its shape but no balls or slopes.
+  ChainPlan(const Record& root, bool with_guards, const Interval* band)
+      : measure_(band != nullptr) {
+    check_size(root);
+    tasks_.push_back({{&root}, {measure_ ? *band : Interval{}}, {}, -1, 1, with_guards});
+    while (!tasks_.empty()) {
+      const Task task = tasks_.back();
+      tasks_.pop_back();
+      visit(task);
+    }
+  }
+
+ private:
+  struct Task {
+    Site site;
+    Band band;
+    Frame frame;
+    int guard;  ///< the innermost one around the site
+    std::size_t depth;
+    bool open;  ///< guards may go inside, and the site's slope is not yet counted
+    bool counted = false;
+  };
+
+  static bool is_link(const Record& node) {
+    return node.kind->role == Role::combiner && node.blend.selects() && !node.kind->steep;
+  }
+
+  /// A test costs about as much as a primitive, so a small operand that has one needs no more.
+  static bool worth_guards(const Task& task) {
+    const Record& node = *task.site.node;
+    return task.open && (node.steep || node.leaves > (task.guard < 0 ? 2U : 4U));
+  }
+
+  void visit(Task task) {
+    const Record& node = *task.site.node;
+    call_depth = glm::max(call_depth, task.depth);
+    task.open = worth_guards(task) && (node.kind->linear || is_link(node));
+    if (!task.open && !task.counted && node.steep) {
+      Guard& guard = task.guard < 0 ? unguarded : guards[static_cast<std::size_t>(task.guard)];
+      guard.steep = true;
+      if (measure_) {
+        const float slope = lipschitz_of(node, Bounds::everywhere(), task.band);
+        guard.slope = glm::max(guard.slope, slope);
+      }
+    }
+    task.counted = task.counted || !task.open;
+    if (!task.open && node.size < 64) {
+      call_depth = glm::max(call_depth, task.depth + node.size);
+    } else if (is_link(node)) {
+      add_chain(task);
+    } else {
+      for (std::size_t i = 0; i < node.kind->arity(); ++i) {
+        tasks_.push_back(below(task, i));
+      }
+    }
+  }
+
+  [[nodiscard]] Task below(Task task, std::size_t index) const {
+    const Record& node = *task.site.node;
+    task.site = task.site.child(index);
+    task.depth += 1;
+    if (measure_ && task.open) {
+      task.band = task.band.below(node, index);
+      if (node.kind->linear) {
+        task.frame = task.frame.below(node);
+      }
+    }
+    return task;
+  }
+
+  void add_chain(Task task) {
+    std::vector<Link>& links = chains.emplace_back();
+    const std::size_t depth = task.depth;
+    bool skippable = true;
+    while (is_link(*task.site.node)) {
+      const Record& node = *task.site.node;
+      // Without its other operand, a meet or a cut's body would not leave the chain as it was.
+      skippable = node.blend.type == Blend::Type::join ||
+                  (node.blend.type == Blend::Type::cut && node.heavy() == 0);
+      links.push_back(add_link(below(task, 1 - node.heavy()), task.site, skippable));
+      task = below(task, node.heavy());
+      task.depth = depth;
+    }
+    ++task.depth;
+    links.push_back(add_link(task, {}, skippable));
+    for (std::size_t i = 0, j = links.size() - 1; i < j; ++i, --j) {
+      std::swap(links[i], links[j]);
+    }
+  }
+
+  Link add_link(Task operand, const Site& combiner, bool skippable) {
+    Link link{operand.site, combiner};
+    if (operand.open && skippable) {
+      link.guard = operand.guard = static_cast<int>(guards.size());
+      guards.push_back({measure_ ? ball_around(operand) : glm::vec4{0.0f}});
+    }
+    tasks_.push_back(operand);
+    return link;
+  }
+
+  glm::vec4 ball_around(const Task& task) {
+    const Extent extent = finder_.find(*task.site.node, task.band.values.high, task.frame);
+    if (extent.box.empty()) {
+      return {0, 0, 0, -1};
+    }
+    if (extent.radius > far_away) {
+      return {0, 0, 0, 3e38f};
+    }
+    const float radius = 1.001f * extent.radius + 1e-6f * glm::length(extent.center);
+    return {extent.center, radius * radius};
+  }
+
+  bool measure_;
+  std::vector<Task> tasks_;
+  ExtentFinder finder_;
+};
+
+}  // namespace sdfgl::detail
+
+#include <sdfgl/core/macros_on.inc>
