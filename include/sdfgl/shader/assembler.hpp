@@ -39,10 +39,8 @@ class Assembler {
 
   /// The field's params, and then the program's.
   SDFGL_COLD Params params(Params field) const {
-    for (const auto& [name, value] : options_.shading_params) {
-      require_new(field, name);
-    }
-    for (const auto& [name, value] : program_params_) field.add(name, value);
+    for (const auto& entry : options_.shading_params) require_new(field, entry.first);
+    for (const auto& [name, value] : program_params_) add_uniform(field, name, value);
     return field;
   }
 
@@ -60,9 +58,7 @@ class Assembler {
 
   /// Hashes the shader of an empty field, and adds the real field's signature.
   SDFGL_COLD std::uint64_t signature(std::uint64_t field, bool has_samplers) const {
-    FieldCode code;
-    code.params = params({});
-    if (has_samplers) code.samplers.resize(1);
+    const FieldCode code{{}, {}, params({}), std::vector<Sampler>(has_samplers ? 1 : 0)};
     Writer hasher;
     write(hasher, hasher, code);
     return hash_mix(hash_mix(field, hasher.hash()), static_cast<std::uint64_t>(options_.layer));
@@ -82,7 +78,7 @@ class Assembler {
     add_shading_params(program_params_, options_);
     for (const auto& [name, value] : options_.shading_params) {
       require_new(program_params_, name);
-      program_params_.add(name, value);
+      add_uniform(program_params_, name, value);
     }
   }
 

@@ -10,6 +10,7 @@
 #include <sdfgl/core/attributes.hpp>
 #include <sdfgl/core/params.hpp>
 #include <sdfgl/shader/options.hpp>
+#include <sdfgl/shader/uniforms.hpp>
 #include <sdfgl/shader/writer.hpp>
 
 #include <cstddef>
@@ -116,13 +117,13 @@ inline std::string clip_plane_uniform(std::size_t index) { return concat({"u_cli
 
 SDFGL_COLD inline void add_camera_params(Params& params, const ShaderOptions& options) {
   if (has_camera_uniforms(options)) {
-    params.add("u_model_view", glm::mat4{1});
-    params.add("u_projection", glm::mat4{1});
+    add_uniform(params, "u_model_view", glm::mat4{1});
+    add_uniform(params, "u_projection", glm::mat4{1});
   }
   for (std::size_t i = 0; i < options.clip_planes.size(); ++i) {
-    params.add(clip_plane_uniform(i), options.clip_planes[i]);
+    add_uniform(params, clip_plane_uniform(i), options.clip_planes[i]);
   }
-  if (options.hit_tolerance > 0) params.add("u_hit_tolerance", options.hit_tolerance);
+  if (options.hit_tolerance > 0) add_uniform(params, "u_hit_tolerance", options.hit_tolerance);
 }
 
 inline std::string_view model_view_name(const ShaderOptions& options) {

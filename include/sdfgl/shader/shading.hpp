@@ -8,6 +8,7 @@
 #include <sdfgl/shader/camera.hpp>
 #include <sdfgl/shader/options.hpp>
 #include <sdfgl/shader/shadows.hpp>
+#include <sdfgl/shader/uniforms.hpp>
 #include <sdfgl/shader/writer.hpp>
 
 #include <cstddef>
@@ -120,17 +121,17 @@ inline std::string light_uniform(std::size_t index, const char* field) {
 
 SDFGL_COLD inline void add_shading_params(Params& params, const ShaderOptions& options) {
   if (options.shading == Shading::host) {
-    params.add("u_light_mask", 1);
-    params.add("u_color_material", 0);
+    add_uniform(params, "u_light_mask", 1);
+    add_uniform(params, "u_color_material", 0);
   } else if (options.shading == Shading::phong) {
-    params.add("u_ambient", options.ambient);
-    params.add("u_diffuse", options.material.diffuse);
-    params.add("u_specular", options.material.specular);
-    params.add("u_shininess", options.material.shininess);
+    add_uniform(params, "u_ambient", options.ambient);
+    add_uniform(params, "u_diffuse", options.material.diffuse);
+    add_uniform(params, "u_specular", options.material.specular);
+    add_uniform(params, "u_shininess", options.material.shininess);
     for (std::size_t i = 0; i < options.lights.size(); ++i) {
-      params.add(light_uniform(i, "position"), options.lights[i].position);
-      params.add(light_uniform(i, "local"), options.lights[i].local ? 1.0f : 0.0f);
-      params.add(light_uniform(i, "color"), options.lights[i].color);
+      add_uniform(params, light_uniform(i, "position"), options.lights[i].position);
+      add_uniform(params, light_uniform(i, "local"), options.lights[i].local ? 1.0f : 0.0f);
+      add_uniform(params, light_uniform(i, "color"), options.lights[i].color);
     }
   }
   add_shadow_params(params, options);

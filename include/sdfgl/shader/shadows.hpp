@@ -7,6 +7,7 @@
 #include <sdfgl/core/params.hpp>
 #include <sdfgl/shader/camera.hpp>
 #include <sdfgl/shader/options.hpp>
+#include <sdfgl/shader/uniforms.hpp>
 #include <sdfgl/shader/writer.hpp>
 
 #include <string_view>
@@ -64,10 +65,10 @@ inline bool has_shadows(const ShaderOptions& o) { return is_soft(o) && o.soft_sh
 inline bool has_occlusion(const ShaderOptions& o) { return is_soft(o) && o.ambient_occlusion; }
 
 SDFGL_COLD inline void add_shadow_params(Params& params, const ShaderOptions& options) {
-  if (has_shadows(options)) params.add("u_shadow_softness", options.shadow_softness);
+  if (has_shadows(options)) add_uniform(params, "u_shadow_softness", options.shadow_softness);
   if (has_occlusion(options)) {
-    params.add("u_occlusion_radius", options.occlusion_radius);
-    params.add("u_occlusion_samples", 5);
+    add_uniform(params, "u_occlusion_radius", options.occlusion_radius);
+    add_uniform(params, "u_occlusion_samples", 5);
   }
 }
 

@@ -54,6 +54,12 @@ constexpr std::size_t round_up(std::size_t size, std::size_t unit) {
   return (size + unit - 1) / unit * unit;
 }
 
+/// `Params::add` as one call, which is much cheaper to compile many times.
+template <std::convertible_to<Value> T>
+SDFGL_COLD void add_uniform(Params& params, std::string_view name, T value) {
+  params.add(std::string{name}, std::move(value));
+}
+
 /// The vec4 registers that `params` take where nothing shares a register, as on NVIDIA.
 inline int count_vectors(const Params& params) {
   std::size_t count = 0;
@@ -62,8 +68,7 @@ inline int count_vectors(const Params& params) {
 }
 
 SDFGL_COLD inline UniformBlock lay_out(const Params& params) {
-  UniformBlock block;
-  block.members.resize(params.size());
+  UniformBlock block{std::vector<UniformBlock::Member>(params.size())};
   auto member = block.members.begin();
   for (const auto& [name, value] : params) {
     member->name = name;
