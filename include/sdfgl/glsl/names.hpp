@@ -29,9 +29,11 @@ SDFGL_COLD inline std::string to_uid(std::string_view id, std::string_view what 
   return uid;
 }
 
-/// A float literal that reads back exactly and that GLSL 1.10 does not take for an int.
+/// A float literal that reads back exactly and that GLSL 1.10 does not take for an int. GLSL has no
+/// infinity, so the largest float stands for it.
 SDFGL_COLD inline std::string float_literal(float x) {
-  std::string text = to_text(x);
+  const bool negative = std::bit_cast<std::uint32_t>(x) >> 31U != 0;
+  std::string text = is_finite(x) ? to_text(x) : negative ? "-3.4028234e+38" : "3.4028234e+38";
   if (text.find('.') == std::string::npos) {
     const std::size_t exponent = text.find('e');
     text.insert(exponent == std::string::npos ? text.size() : exponent, ".0");

@@ -3,8 +3,7 @@
 // A node derives from one of these and declares its name, fields and formulas.
 // docs/writing-nodes.md lists what each may declare.
 
-#include <sdfgl/node/members.hpp>
-#include <sdfgl/tree/stages.hpp>
+#include <sdfgl/node/contract.hpp>
 
 namespace sdfgl {
 namespace detail {
@@ -15,9 +14,21 @@ class StaticNode : public NodeMembers<N> {
   /// Throws an Error if a field is out of range or the children's dimensions do not suit. A
   /// constructor calls it before it derives anything from the fields.
   void validate() const {
-    constexpr auto list = fields_of<N>();
-    list([&](const auto&... f) { (check_field(N::name, f, this->self().*f.member), ...); });
-    this->self().check_dimensions();
+    if constexpr (requires { N::name; }) {
+      constexpr auto list = fields_of<N>();
+      list([&](const auto&... f) { (check_field(N::name, f, this->self().*f.member), ...); });
+      this->self().check_dimensions();
+    }
+  }
+
+  template <Channel channel, Scalar T>
+  [[nodiscard]] Sample<T> sample(const Vec3<T>& p) const {
+    if constexpr (Malformed<N>) {
+      explain_mistake<N>();
+      return {};
+    } else {
+      return this->self().template run_stages<channel>(p);
+    }
   }
 
  protected:
@@ -40,14 +51,8 @@ class Primitive : public detail::StaticNode<N> {
   void check_dimensions() const {}
 
   template <Channel, Scalar T>
-  [[nodiscard]] detail::Sample<T> sample(const Vec3<T>& p) const {
-    if constexpr (detail::ListsFields<N>) {
-      return {this->template stages<T>().distance(p)};
-    } else {
-      static_cast<void>(
-          detail::fields_of<N>());  // one message, and none about the formula's arguments
-      return {};
-    }
+  [[nodiscard]] detail::Sample<T> run_stages(const Vec3<T>& p) const {
+    return {this->template stages<T>().distance(p)};
   }
 };
 
@@ -76,7 +81,7 @@ class Combiner : public detail::StaticNode<N> {
   }
 
   template <Channel channel, Scalar T>
-  [[nodiscard]] detail::Sample<T> sample(const Vec3<T>& p) const {
+  [[nodiscard]] detail::Sample<T> run_stages(const Vec3<T>& p) const {
     const auto stages = this->template stages<T>();
     const detail::Sample<T> first = this->self().a.template sample<channel>(p);
     const detail::Sample<T> second = this->self().b.template sample<channel>(p);
@@ -114,7 +119,7 @@ class Modifier : public detail::StaticNode<N> {
   }
 
   template <Channel channel, Scalar T>
-  [[nodiscard]] detail::Sample<T> sample(const Vec3<T>& p) const {
+  [[nodiscard]] detail::Sample<T> run_stages(const Vec3<T>& p) const {
     const auto stages = this->template stages<T>();
     const auto child_at = [&](int i) {
       return this->self().child.template sample<channel>(stages.warp(p, i));

@@ -7,23 +7,7 @@
 
 namespace sdfgl {
 
-class Sdf;
-
 namespace detail {
-
-/// N over run-time children. All of `Union<A, B>` share the kind of `Union<Sdf, Sdf>`.
-template <class N, Role = N::role>
-struct Erased {
-  using Type = N;
-};
-template <template <class> class N, class C>
-struct Erased<N<C>, Role::modifier> {
-  using Type = N<Sdf>;
-};
-template <template <class, class> class N, class A, class B>
-struct Erased<N<A, B>, Role::combiner> {
-  using Type = N<Sdf, Sdf>;
-};
 
 // clang-format off
 template <class N> concept HasPlacement = requires { &N::placement; };
@@ -40,7 +24,9 @@ SDFGL_COLD inline void complete(Kind& kind) {
   if (to_uid(kind.prefix, "node name") != kind.prefix) {
     fail({"the node name \"", kind.prefix, "\" must use underscores, not hyphens"});
   }
-  kind.hash = hash_mix(hash_mix(0, kind.prefix), kind.glsl);
+  kind.hash = hash_mix(hash_mix(hash_mix(0, kind.prefix), kind.glsl), kind.glsl_helpers);
+  kind.hash = hash_mix(kind.hash, static_cast<std::uint64_t>(kind.channel));
+  kind.hash = hash_mix(kind.hash, concat({kind.start.x, " ", kind.start.y}));
   for (const FieldInfo& parameter : kind.parameters) {
     if (to_uid(parameter.name, "field name") != parameter.name) {
       fail({kind.name, ": the field name \"", parameter.name,
@@ -62,6 +48,28 @@ SDFGL_COLD inline void check_arguments(const Record& record) {
   }
 }
 
+/// A tree rebuilds a node from its fields, so the constructor must give them back as they were.
+SDFGL_COLD inline void check_rebuilt(std::string_view node, std::string_view field_name,
+                                     const FieldValue& kept, const FieldValue& given) {
+  bool same = kept.numbers().size() == given.numbers().size();
+  for (std::size_t i = 0; same && i < kept.numbers().size(); ++i) {
+    same = std::abs(kept.numbers()[i] - given.numbers()[i]) <= 1e-5 * std::abs(given.numbers()[i]);
+  }
+  if (!same) {
+    fail({node, ": ", field_name, " is ", given.text(), ", but the constructor turned that into ",
+          kept.text(), "; it must take the fields in the order of the field list, and store them ",
+          "as they are"});
+  }
+}
+
+template <FieldData M>
+[[gnu::noinline]] void check_kept(std::string_view node, const FieldInfo& info, const M& kept,
+                                  const M& given) {
+  if (kept != given) {
+    check_rebuilt(node, info.name, kept, given);
+  }
+}
+
 template <class N>
 class Model final : public Record {
  public:
@@ -75,7 +83,7 @@ class Model final : public Record {
   template <class Source>
   static Ref make(const Source& source, const Ref* over_children) {
     constexpr auto list = fields_of<Source>();
-    return list([&](const auto&... f) { return construct(over_children, source.*f.member...); });
+    return list([&](const auto&... f) { return rebuild(over_children, source.*f.member...); });
   }
 
   template <class... Arguments>
@@ -93,6 +101,10 @@ class Model final : public Record {
     }
     if constexpr (HasSamples<N>) {
       most_samples = node_.most_samples();
+      if (most_samples > limits::samples) {
+        fail({N::name, ": it takes up to ", node_.most_samples(), " samples, over the limit of ",
+              limits::samples});
+      }
     }
     if constexpr (HasCoat<N>) {
       const Vec4<F32> own = stages().coat();
@@ -100,6 +112,8 @@ class Model final : public Record {
     }
     sum_up(most_samples);
   }
+
+  ~Model() override { disown_children(); }
 
   [[nodiscard]] SDFGL_COLD std::vector<FieldValue> values() const override {
     constexpr auto list = fields_of<N>();
@@ -193,6 +207,15 @@ class Model final : public Record {
     }
   }
 
+  template <class... Values>
+  static Ref rebuild(const Ref* over_children, const Values&... values) {
+    Ref made = construct(over_children, values...);
+    [[maybe_unused]] const N& node = static_cast<const Model&>(*made).node_;
+    constexpr auto list = fields_of<N>();
+    list([&](const auto&... f) { (check_kept(N::name, f, node.*f.member, values), ...); });
+    return made;
+  }
+
   SDFGL_COLD static Ref from_values(const Ref* over_children,
                                     [[maybe_unused]] const FieldValue* values) {
     constexpr auto list = fields_of<N>();
@@ -240,7 +263,10 @@ class Model final : public Record {
     // clang-format off
     if constexpr (requires { N::prefix; }) { k.prefix = N::prefix; }
     if constexpr (requires { N::convex; }) { k.convex = N::convex; }
+    if constexpr (requires { N::exact; }) { k.exact = N::exact; }
+    if constexpr (requires { N::symmetric; }) { k.symmetric = N::symmetric; }
     if constexpr (HasOwnGlsl<N>) { k.glsl = N::glsl; }
+    if constexpr (requires { N::glsl_helpers; }) { k.glsl_helpers = N::glsl_helpers; }
     if constexpr (HasItems<N>) { k.start = {N::start[0], N::start[1]}; }
     if constexpr (HasCoat<N>) { k.channel = N::coats; }
     // clang-format on
@@ -261,8 +287,8 @@ template <class N>
 Ref to_record(const N& node) {
   if constexpr (std::same_as<N, Sdf>) {
     return Ref{&node.record()};
-  } else if constexpr (!ListsFields<N>) {
-    static_cast<void>(fields_of<N>());  // one message, and none about the formula's arguments
+  } else if constexpr (Malformed<N>) {
+    explain_mistake<N>();
     return {};
   } else {
     std::array<Ref, 2> children;
@@ -280,6 +306,7 @@ Ref to_record(const N& node) {
 /// The description of a type of node, such as `kind_of<Sphere>()` or `kind_of<Union<Sdf, Sdf>>()`.
 template <Node N>
 const Kind& kind_of() {
+  detail::explain_mistake<N>();
   return detail::Model<typename detail::Erased<N>::Type>::kind_of();
 }
 
@@ -287,7 +314,7 @@ const Kind& kind_of() {
 struct Empty : Primitive<Empty, 0> {
   static constexpr std::string_view name = "empty";
   static constexpr auto fields = field_list();
-  static constexpr bool convex = true;
+  static constexpr bool convex = true, exact = true;
 
   template <Scalar T>
   static T distance(Vec3<T> /*p*/) {

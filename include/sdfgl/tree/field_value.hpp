@@ -17,6 +17,8 @@ class FieldValue {
     detail::each_number(value, [this](auto x) { push(static_cast<double>(x)); });
   }
   FieldValue(double value) : type_(FieldType::real), numbers_{value} {}
+  FieldValue(double x, double y) : type_(FieldType::vec2), numbers_{x, y} {}
+  FieldValue(double x, double y, double z) : type_(FieldType::vec3), numbers_{x, y, z} {}
   FieldValue(FieldType type, std::vector<double> numbers)
       : type_(type), numbers_(std::move(numbers)) {}
 
@@ -79,9 +81,10 @@ class FieldValue {
 
 namespace detail {
 
+/// Judges `x` as the float that it will become: 0.7 is within a range that ends at 0.7f.
 inline bool in_range(double x, const Range& range) {
-  return is_finite(x) && x >= static_cast<double>(range.low) &&
-         x <= static_cast<double>(range.high);
+  return is_finite(x) && std::abs(x) < 1e38 && static_cast<float>(x) >= range.low &&
+         static_cast<float>(x) <= range.high;
 }
 
 /// Throws unless `value` has the shape and the range that `info` demands.

@@ -145,9 +145,9 @@ class Machine {
       call(step, Stage::samples, scope + own_point, nullptr, wanted, count);
       Number most = 1;
       for (std::size_t i = 0; i < count; ++i) {
-        most = wanted[i] > most && wanted[i] <= limits::samples ? wanted[i] : most;
+        most = wanted[i] > most ? wanted[i] : most;
       }
-      scope[counters + 1] = most;
+      scope[counters + 1] = most < limits::samples ? most : limits::samples;
     }
     if (warps) {
       call(step, Stage::warp, scope + own_point, scope + counters, scope, count);

@@ -142,12 +142,13 @@ class Program : public Cached {
   std::size_t scopes_ = 0;
 };
 
-/// The tree's program, made on first use. Threads may race to make it.
+/// The tree's program, made on first use. Threads may race to make it. Hold an Sdf or a Ref
+/// to `root` itself, not just to a parent, for as long as you use it.
 inline const Program& program_of(const Record& root) {
-  const Cached* known = root.program.load(std::memory_order_acquire);
+  const Cached* known = root.program.load();
   if (known == nullptr) {
     const Cached* made = new Program{root};
-    if (root.program.compare_exchange_strong(known, made, std::memory_order_acq_rel)) {
+    if (root.program.compare_exchange_strong(known, made)) {
       known = made;
     } else {
       delete made;

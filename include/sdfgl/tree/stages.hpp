@@ -20,23 +20,15 @@ template <class N> concept HasItems = requires { &N::template accumulate<F32>; }
 template <class N> concept HasOwnGlsl = requires { N::glsl; };
 // clang-format on
 
+/// A missing list is reported when the node is used.
 template <class N>
 constexpr auto fields_of() {
-  constexpr bool listed = requires { N::fields; };
-  static_assert(listed,
-                "sdfgl: this node has no field list. Add `static constexpr auto fields = "
-                "field_list(field(\"radius\", &MyNode::radius), ...);`.");
-  if constexpr (listed) {
+  if constexpr (requires { N::fields; }) {
     return N::fields;
   } else {
     return field_list();
   }
 }
-
-template <class N>
-concept ListsFields = requires {
-  N::fields;
-};
 
 template <class N>
 constexpr auto parameters_of() {
