@@ -36,30 +36,49 @@ inline testing::Report check_extent(Probe& probe, float level) {
       return {false, subject + ": they hold NaN"};
     }
   }
+  const bool flat = probe.node.dimension() == 2;
   const auto fault = [&](const glm::dvec3& p) {
-    return glm::min(double{level} - probe(p), outside_by(extent, p, probe.node.dimension() == 2));
+    return glm::min(double{level} - probe(p), outside_by(extent, p, flat));
   };
   const Bounds shell = finite_stand_in(box.empty() ? probe.region : box);
-  const double reach = glm::length(glm::dvec3{shell.size()});
   Worst worst;
-  // One search for each side of the box, and two that start from anywhere.
-  for (int side = 0; side < 8; ++side) {
-    glm::dvec3 start{0.0};
-    double best = -1e300;
-    for (std::size_t i = 0; i <= probe.count / 32; ++i) {
-      glm::vec3 p = side < 7 ? probe.random.inside(shell) : glm::vec3{probe.anywhere()};
-      if (side < 6) {
-        p[side / 2] = (side % 2 == 0 ? shell.min : shell.max)[side / 2];
-      }
-      if (const double value = fault(p); value > best) {
+  // `place` keeps a search on one side of the extent, where it has only the field to descend.
+  const auto search = [&](const auto& place, const auto& score) {
+    const auto placed_score = [&](const glm::dvec3& p) { return score(place(p)); };
+    glm::dvec3 start = shell.center();
+    double best = placed_score(start);
+    for (std::size_t i = 0; i < probe.count / 32; ++i) {
+      const glm::dvec3 p = i % 4 == 3 ? probe.anywhere() : glm::dvec3{probe.random.inside(shell)};
+      if (const double value = placed_score(p); value > best) {
         best = value;
         start = p;
       }
     }
-    const int rounds = 30 + static_cast<int>(probe.count / 10);
-    const glm::dvec3 p = probe.climb(start, 0.1 * reach, rounds, fault);
+    const double step = 0.1 * glm::length(glm::dvec3{shell.size()});
+    const glm::dvec3 p = place(probe.climb(start, step, 20 + probe.count / 10, placed_score));
     worst.consider(fault(p) - probe.allowed(p), p, probe(p), level);
+  };
+  const auto depth = [&](const glm::dvec3& p) { return -probe(p); };
+  for (int side = 0; side < (flat ? 4 : 6); ++side) {
+    const double wall = (side % 2 == 0 ? box.min : box.max)[side / 2];
+    const auto beyond_wall = [&](glm::dvec3 p) {
+      p[side / 2] = wall;
+      p[side / 2] += (side % 2 == 0 ? -2 : 2) * probe.allowed(p);
+      return p;
+    };
+    if (is_finite(wall)) {
+      search(beyond_wall, depth);
+    }
   }
+  const auto beyond_ball = [&](glm::dvec3 p) {
+    const glm::dvec3 center = extent.center;
+    const glm::dvec3 away = (p - center + 1e-9 * probe.size) * glm::dvec3{1, 1, flat ? 0 : 1};
+    return center + glm::normalize(away) * (double{extent.radius} + 2 * probe.allowed(p));
+  };
+  if (is_finite(extent.radius)) {
+    search(beyond_ball, depth);
+  }
+  search(std::identity{}, fault);
   return worst.report(subject, "the value is", "outside them it must be above");
 }
 

@@ -5,7 +5,7 @@
 #include <sdfgl/testing/checks.hpp>
 
 #if __has_include(<catch2/catch_test_macros.hpp>)
-#include <catch2/catch_tostring.hpp>
+#include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers.hpp>
 #else
 #include <catch2/catch.hpp>

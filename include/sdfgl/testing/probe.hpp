@@ -135,9 +135,9 @@ class Probe {
 
   /// Walks at random from `p` toward a higher `score`, in steps that start at `step` and adapt.
   template <std::invocable<glm::dvec3> Score>
-  glm::dvec3 climb(glm::dvec3 p, double step, int rounds, const Score& score) {
+  glm::dvec3 climb(glm::dvec3 p, double step, std::size_t rounds, const Score& score) {
     double best = score(p);
-    for (int i = 0; i < rounds; ++i) {
+    for (std::size_t i = 0; i < rounds; ++i) {
       const glm::dvec3 next = p + offset(step);
       const double value = score(next);
       step *= value > best ? 1.5 : 0.92;
