@@ -3,6 +3,7 @@
 // Distances by brute force, which share nothing with the library's formulas: describe a shape's
 // boundary, and these try every piece of it.
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -117,6 +118,100 @@ inline std::vector<glm::dvec3> box_corners(glm::dvec3 half) {
 inline double smooth_min(double a, double b, double k) {
   const double h = std::clamp(0.5 + 0.5 * (b - a) / k, 0.0, 1.0);
   return b + (a - b) * h - k * h * (1 - h);
+}
+
+/// The chamfered minimum: the two faces and a third that cuts their corner.
+inline double chamfer_min(double a, double b, double k) {
+  return std::min({a, b, (a + b - k) / 2});
+}
+
+/// The d at which (a - d, b - d) lies on two walls with a circle of radius k in their corner.
+inline double round_min(double a, double b, double k) {
+  double low = std::min(a, b) - k, high = std::min(a, b);
+  for (int i = 0; i < 60; ++i) {
+    const double d = (low + high) / 2;
+    const bool clear = std::hypot(std::max(k - a + d, 0.0), std::max(k - b + d, 0.0)) < k;
+    (clear ? low : high) = d;
+  }
+  return high;
+}
+
+/// The corners of a regular polygon, the first toward +X.
+inline Outline regular(glm::dvec2 center, double radius, int sides) {
+  Outline outline;
+  for (int i = 0; i < sides; ++i) {
+    const double angle = 2 * pi * i / sides;
+    outline.push_back(center + radius * glm::dvec2{std::cos(angle), std::sin(angle)});
+  }
+  return outline;
+}
+
+/// `p` turned about a unit axis by the right-hand rule.
+inline glm::dvec3 turned(glm::dvec3 p, double angle, glm::dvec3 axis) {
+  const glm::dvec3 along = axis * glm::dot(p, axis);
+  return along + (p - along) * std::cos(angle) + glm::cross(axis, p) * std::sin(angle);
+}
+
+/// Tries the bars from outside. From inside, tries the walls and the three tunnels between the
+/// bars.
+inline Distance box_frame(glm::dvec3 center, glm::dvec3 half, double thickness) {
+  return [=](glm::dvec3 p) {
+    p -= center;
+    const auto to_box = [&](glm::dvec3 middle, glm::dvec3 size) {
+      return glm::distance(p, glm::clamp(p, middle - size, middle + size));
+    };
+    double outside = 1e300, inside = 1e300;
+    for (int axis = 0; axis < 3; ++axis) {
+      for (glm::dvec3 middle : box_corners(half - thickness / 2)) {
+        glm::dvec3 bar{thickness / 2};
+        middle[axis] = 0;
+        bar[axis] = half[axis];
+        outside = std::min(outside, to_box(middle, bar));
+      }
+      glm::dvec3 tunnel = half - thickness;
+      tunnel[axis] = 1e9;
+      inside = std::min({inside, to_box({0, 0, 0}, tunnel), half[axis] - std::abs(p[axis])});
+    }
+    return outside > 0 ? outside : -inside;
+  };
+}
+
+/// The least distance to any of the spheres between two.
+inline Distance swept_sphere(glm::dvec3 a, glm::dvec3 b, double radius_a, double radius_b) {
+  return [=](glm::dvec3 p) {
+    const auto at = [&](double t) {
+      return glm::distance(p, a + (b - a) * t) - (radius_a + (radius_b - radius_a) * t);
+    };
+    double low = 0, high = 1;
+    for (int i = 0; i < 40; ++i) {
+      const double third = (high - low) / 3;
+      at(low + third) < at(high - third) ? high -= third : low += third;
+    }
+    return at(low);
+  };
+}
+
+/// The least value of any copy in a grid.
+inline Distance grid_of(const Distance& one, glm::dvec3 period, glm::ivec3 count) {
+  return [=](glm::dvec3 p) {
+    double least = 1e300;
+    for (int i = 0; i < count.x * count.y * count.z; ++i) {
+      const glm::ivec3 cell{i % count.x, i / count.x % count.y, i / count.x / count.y};
+      least = std::min(least, one(p - period * glm::dvec3{cell}));
+    }
+    return least;
+  };
+}
+
+/// The least value of any copy around an axis.
+inline Distance wheel_of(const Distance& one, int count, glm::dvec3 axis) {
+  return [=](glm::dvec3 p) {
+    double least = 1e300;
+    for (int i = 0; i < count; ++i) {
+      least = std::min(least, one(turned(p, 2 * pi * i / count, glm::normalize(axis))));
+    }
+    return least;
+  };
 }
 
 }  // namespace references

@@ -46,4 +46,22 @@ Subtraction<A, B> operator-(A a, B b) {
   return {std::move(a), std::move(b)};
 }
 
+/// The union of any range of nodes, as a balanced tree that keeps their order. No nodes give empty
+/// space.
+template <class Nodes = std::initializer_list<Sdf>>
+requires requires(Nodes& nodes) { Sdf{*std::begin(nodes)}; }
+Sdf union_of(Nodes&& nodes) {
+  using Part = std::conditional_t<true, Sdf, Nodes>;  // so that only callers compile a Union
+  std::vector<Part> parts;
+  for (const auto& node : nodes) {
+    parts.emplace_back(node);
+  }
+  for (std::size_t step = 1; step < parts.size(); step *= 2) {
+    for (std::size_t i = 0; i + step < parts.size(); i += 2 * step) {
+      parts[i] = parts[i] | parts[i + step];
+    }
+  }
+  return parts.empty() ? Sdf{} : parts.front();
+}
+
 }  // namespace sdfgl

@@ -15,7 +15,7 @@ struct Box : Primitive<Box> {
   static constexpr std::string_view name = "box";
   static constexpr auto fields = field_list(
       field("center", &Box::center), field("half_extents", &Box::half_extents, non_negative));
-  static constexpr bool convex = true;
+  static constexpr bool convex = true, exact = true, symmetric = true;
 
   Box(glm::vec3 center_, glm::vec3 half_extents_) : center(center_), half_extents(half_extents_) {
     validate();

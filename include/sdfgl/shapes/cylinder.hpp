@@ -18,7 +18,7 @@ struct Cylinder : Primitive<Cylinder> {
   static constexpr auto fields = field_list(
       field("center", &Cylinder::center), field("radius", &Cylinder::radius, non_negative),
       field("half_height", &Cylinder::half_height, non_negative));
-  static constexpr bool convex = true;
+  static constexpr bool convex = true, exact = true, symmetric = true;
 
   Cylinder(glm::vec3 center_, float radius_, float half_height_)
       : center(center_), radius(radius_), half_height(half_height_) {

@@ -17,7 +17,7 @@ struct Plane : Primitive<Plane> {
       field_list(field("point", &Plane::point), field("normal", &Plane::normal));
   static constexpr auto parameters =
       field_list(field("point", &Plane::point), field("normal", &Plane::unit_normal));
-  static constexpr bool convex = true;
+  static constexpr bool convex = true, exact = true;
 
   Plane(glm::vec3 point_, glm::vec3 normal_) : point(point_), normal(normal_) {
     validate();

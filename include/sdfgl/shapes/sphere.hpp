@@ -14,7 +14,7 @@ struct Sphere : Primitive<Sphere> {
   static constexpr std::string_view name = "sphere";
   static constexpr auto fields =
       field_list(field("center", &Sphere::center), field("radius", &Sphere::radius, non_negative));
-  static constexpr bool convex = true;
+  static constexpr bool convex = true, exact = true, symmetric = true;
 
   Sphere(glm::vec3 center_, float radius_) : center(center_), radius(radius_) { validate(); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sdfgl/math/geometry.hpp>
 #include <sdfgl/node/sdf.hpp>
 
 #include <sdfgl/core/macros_off.inc>
@@ -15,7 +16,7 @@ struct Tetrahedron : Primitive<Tetrahedron> {
   static constexpr std::string_view prefix = "tetra";
   static constexpr auto fields = field_list(field("center", &Tetrahedron::center),
                                             field("height", &Tetrahedron::height, non_negative));
-  static constexpr bool convex = true;
+  static constexpr bool convex = true, exact = true;
 
   Tetrahedron(glm::vec3 center_, float height_) : center(center_), height(height_) { validate(); }
 
@@ -32,15 +33,10 @@ struct Tetrahedron : Primitive<Tetrahedron> {
     T second = q.y * (1.0 / 3) - q.z * (2 * root2 / 3);
     T third = front - side;
     T fourth = -q.y;
-    const auto order = [](T& high, T& low) {
-      const T larger = max(high, low);
-      low = min(low, high);  // in this order, a tie keeps both gradients
-      high = larger;
-    };
-    order(second, fourth);
-    order(first, second);
-    order(third, fourth);
-    order(second, third);
+    detail::order(second, fourth);
+    detail::order(first, second);
+    detail::order(third, fourth);
+    detail::order(second, third);
     const Vec3<T> beyond =
         Vec3<T>{first, (3 * second + first) * (root2 / 4), (third - fourth) * (root6 / 4)} -
         h * Vec3<T>{0.25, root2 / 4, root6 / 4};

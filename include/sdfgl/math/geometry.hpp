@@ -1,0 +1,69 @@
+#pragma once
+
+// Pieces that the formulas of several nodes share.
+
+#include <sdfgl/math/vec.hpp>
+
+#include <sdfgl/core/macros_off.inc>
+
+namespace sdfgl::detail {
+
+/// Swaps the two if they are out of order. A tie keeps both gradients.
+template <Scalar T>
+SDFGL_INLINE void order(T& high, T& low) {
+  const T larger = max(high, low);
+  low = min(low, high);
+  high = larger;
+}
+
+/// The components from greatest to least.
+template <Scalar T>
+SDFGL_INLINE Vec3<T> sorted(Vec3<T> v) {
+  order(v.x, v.y);
+  order(v.y, v.z);
+  order(v.x, v.y);
+  return v;
+}
+
+/// `v` turned clockwise by the angle whose cosine and sine `turn` holds. That is, how far `v` lies
+/// along the direction `turn`, and how far to its left.
+template <Scalar T>
+SDFGL_INLINE Vec2<T> seen_along(const Vec2<T>& v, const Vec2<T>& turn) {
+  return {dot(v, turn), v.y * turn.x - v.x * turn.y};
+}
+
+template <Scalar T>
+SDFGL_INLINE Vec2<T> direction_at(const T& angle) {
+  return {cos(angle), sin(angle)};
+}
+
+/// From -pi to pi. GLSL leaves atan(0, 0) undefined.
+template <Scalar T>
+SDFGL_INLINE T angle_of(const Vec2<T>& v) {
+  return atan(v.y, select(abs(v.x) < 1e-18, T{1e-18}, v.x));
+}
+
+/// How far `x` lies outside the range from 0 to `end`, with a sign.
+template <Scalar T>
+SDFGL_INLINE T overshoot(const T& x, const T& end) {
+  return x - clamp(x, 0, end);
+}
+
+template <Scalar T, int N>
+SDFGL_INLINE T segment_distance(const Vec<T, N>& p, const Vec<T, N>& a, const Vec<T, N>& b) {
+  const Vec<T, N> q = p - a;
+  const Vec<T, N> along = b - a;
+  return length(q - along * clamp(dot(q, along) * (1 / max(dot(along, along), 1e-30)), 0, 1));
+}
+
+/// A signed distance, from one that holds inside and is positive outside, such as the greatest
+/// distance to the faces of a convex solid, and from the square of one that holds outside. The
+/// first gives the surface itself a gradient.
+template <Scalar T>
+SDFGL_INLINE T inside_or_out(const T& inside, const T& outside_squared) {
+  return select(inside > 0, sqrt(outside_squared), inside);
+}
+
+}  // namespace sdfgl::detail
+
+#include <sdfgl/core/macros_on.inc>

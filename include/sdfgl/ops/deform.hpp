@@ -1,0 +1,179 @@
+#pragma once
+
+// Warps that distort their child. They keep its values as they are, so the result is no distance,
+// but each knows how steep it is, and marchers shorten their steps to match.
+
+#include <sdfgl/math/geometry.hpp>
+#include <sdfgl/node/sdf.hpp>
+#include <sdfgl/tree/sweep.hpp>
+
+#include <cmath>
+
+#include <sdfgl/core/macros_off.inc>
+
+namespace sdfgl {
+
+namespace detail {
+
+/// a times b, where zero times infinity is zero.
+inline float times(float a, float b) { return a == 0 || b == 0 ? 0 : a * b; }
+
+/// The most that (across, along) -> (scale * across + shear * along, along) lengthens a vector.
+inline float shear_stretch(float scale, float shear) {
+  return 0.5f * (std::hypot(scale + 1, shear) + std::hypot(scale - 1, shear));
+}
+
+}  // namespace detail
+
+/// Turns each cross-section about Y by `radians_per_unit` times its height, by the right-hand rule.
+template <Node Child>
+struct Twist : Modifier<Twist<Child>> {
+  Child child;
+  float radians_per_unit;
+
+  static constexpr std::string_view name = "twist";
+  static constexpr auto fields = field_list(field("radians_per_unit", &Twist::radians_per_unit));
+  static constexpr int takes = 3;
+
+  Twist(Child child_, float radians_per_unit_)
+      : child(std::move(child_)), radians_per_unit(radians_per_unit_) {
+    this->validate();
+  }
+
+  template <Scalar T>
+  static Vec3<T> warp(Vec3<T> p, T rate) {
+    const Vec2<T> q = detail::seen_along(Vec2<T>{p.z, p.x}, detail::direction_at(rate * p.y));
+    return {q.y, p.y, q.x};
+  }
+
+  [[nodiscard]] float stretch(const Bounds& region) const {
+    const float radius = detail::outer_radius(region, detail::about_y);
+    return detail::shear_stretch(1, detail::times(radians_per_unit, radius));
+  }
+
+  [[nodiscard]] Extent extent(const Bounds& box, float /*level*/) const {
+    return detail::within_cylinder(twisted(box, radians_per_unit),
+                                   detail::outer_radius(box, detail::about_y));
+  }
+
+  [[nodiscard]] Bounds child_region(const Bounds& region) const {
+    return twisted(region, -radians_per_unit);
+  }
+
+ private:
+  static Bounds twisted(const Bounds& box, float rate) {
+    return detail::swept(box, detail::about_y, detail::times(rate, box.min.y),
+                         detail::times(rate, box.max.y));
+  }
+};
+
+/// Bends the X axis onto the parabola y = curvature * x * x / 2, by turning each point about Z.
+template <Node Child>
+struct Bend : Modifier<Bend<Child>> {
+  Child child;
+  float curvature;
+
+  static constexpr std::string_view name = "bend";
+  static constexpr auto fields =
+      field_list(field("curvature", &Bend::curvature, {-1e6f, 1e6f, "from -1e6 to 1e6"}));
+
+  Bend(Child child_, float curvature_) : child(std::move(child_)), curvature(curvature_) {
+    this->validate();
+  }
+
+  /// The turn stays under a right angle, so that the ends never meet and make false copies.
+  template <Scalar T>
+  static Vec3<T> warp(Vec3<T> p, T k) {
+    const Vec2<T> chord{1, 0.5 * k * p.x};
+    return {detail::seen_along(p.xy(), chord * (1 / length(chord))), p.z};
+  }
+
+  [[nodiscard]] float stretch(const Bounds& region) const {
+    return 1 + std::abs(slope_at(detail::outer_radius(region, detail::about_z)));
+  }
+
+  [[nodiscard]] Extent extent(const Bounds& box, float /*level*/) const {
+    const float most = std::atan(slope_at(detail::outer_radius(box, detail::about_z)));
+    // Each side turns one way, unless it reaches so far round the outside that the bend folds it.
+    if (glm::min(slope_at(box.min.y), slope_at(box.max.y)) <= -1) {
+      return detail::swept(box, detail::about_z, -most, most);
+    }
+    Bounds left = box;
+    Bounds right = box;
+    left.max.x = glm::min(box.max.x, 0.0f);
+    right.min.x = glm::max(box.min.x, 0.0f);
+    return (left.empty() ? Bounds{} : detail::swept(left, detail::about_z, 0, -most))
+        .merged(right.empty() ? Bounds{} : detail::swept(right, detail::about_z, 0, most));
+  }
+
+  [[nodiscard]] Bounds child_region(const Bounds& region) const {
+    return detail::swept(region, detail::about_z, -std::atan(slope_at(region.min.x)),
+                         -std::atan(slope_at(region.max.x)));
+  }
+
+ private:
+  [[nodiscard]] float slope_at(float x) const { return detail::times(0.5f * curvature, x); }
+};
+
+/// Scales each cross-section about Y: by `bottom_scale` up to y = -half_height, by `top_scale` from
+/// y = half_height on, and evenly in between.
+template <Node Child>
+struct Taper : Modifier<Taper<Child>> {
+  Child child;
+  float bottom_scale;
+  float top_scale;
+  float half_height;
+
+  static constexpr std::string_view name = "taper";
+  static constexpr Range scales{1e-3f, 1e3f, "from 0.001 to 1000"};
+  static constexpr auto fields = field_list(field("bottom_scale", &Taper::bottom_scale, scales),
+                                            field("top_scale", &Taper::top_scale, scales),
+                                            field("half_height", &Taper::half_height, positive));
+
+  Taper(Child child_, float bottom_scale_, float top_scale_, float half_height_)
+      : child(std::move(child_)),
+        bottom_scale(bottom_scale_),
+        top_scale(top_scale_),
+        half_height(half_height_) {
+    this->validate();
+  }
+
+  template <Scalar T>
+  static Vec3<T> warp(Vec3<T> p, T bottom, T top, T h) {
+    const Vec2<T> q = p.xz() * (1 / scale_at(p.y, bottom, top, h));
+    return {q.x, p.y, q.y};
+  }
+
+  /// From q to p the child's point moves by (p - q + child's q * change of scale) / p's scale.
+  [[nodiscard]] float stretch(const Bounds& region) const {
+    const float least = glm::min(bottom_scale, top_scale);
+    const float rate = (top_scale - bottom_scale) / (2 * half_height);
+    const float radius = detail::outer_radius(child_region(region), detail::about_y);
+    return detail::shear_stretch(1 / least, detail::times(rate, radius) / least);
+  }
+
+  [[nodiscard]] Extent extent(const Bounds& box, float /*level*/) const {
+    return tapered(box, false);
+  }
+  [[nodiscard]] Bounds child_region(const Bounds& region) const { return tapered(region, true); }
+
+ private:
+  template <Scalar T>
+  static T scale_at(T y, T bottom, T top, T h) {
+    return mix(bottom, top, clamp(0.5 + y * (0.5 / h), 0, 1));
+  }
+
+  [[nodiscard]] Bounds tapered(const Bounds& box, bool undo) const {
+    Bounds out;
+    for (const float y : {box.min.y, box.max.y}) {
+      const float s = scale_at<F32>(y, bottom_scale, top_scale, half_height).raw;
+      const glm::vec3 factors = undo ? glm::vec3{1 / s, 1, 1 / s} : glm::vec3{s, 1, s};
+      out = out.merged({box.min * factors, box.max * factors});
+    }
+    return out;
+  }
+};
+
+}  // namespace sdfgl
+
+#include <sdfgl/core/macros_on.inc>

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <sdfgl/node/sdf.hpp>
+
+#include <sdfgl/core/macros_off.inc>
+
+namespace sdfgl {
+
+/// Cuts the child through the origin across each axis, moves the halves apart by `half_lengths`
+/// each way, and fills the gap with the cross-section.
+template <Node Child>
+struct Elongate : Modifier<Elongate<Child>> {
+  Child child;
+  glm::vec3 half_lengths;
+
+  static constexpr std::string_view name = "elongate";
+  static constexpr auto fields =
+      field_list(field("half_lengths", &Elongate::half_lengths, non_negative));
+  static constexpr float stretch = 1;
+
+  Elongate(Child child_, glm::vec3 half_lengths_)
+      : child(std::move(child_)), half_lengths(half_lengths_) {
+    this->validate();
+    if (child.dimension() == 2 && half_lengths.z != 0) {
+      reject(name, "half_lengths", half_lengths, "0 along Z, because the child is a 2D profile");
+    }
+  }
+
+  template <Scalar T>
+  static Vec3<T> warp(Vec3<T> p, Vec3<T> half) {
+    return p - clamp(p, -half, half);
+  }
+
+  [[nodiscard]] Extent extent(Bounds box, float /*level*/) const {
+    for (int i = 0; i < 3 && !box.empty(); ++i) {
+      box.min[i] += box.min[i] > 0 ? half_lengths[i] : -half_lengths[i];
+      box.max[i] += box.max[i] < 0 ? -half_lengths[i] : half_lengths[i];
+    }
+    return box;
+  }
+
+  [[nodiscard]] Bounds child_region(const Bounds& region) const {
+    return {region.min - glm::clamp(region.min, -half_lengths, half_lengths),
+            region.max - glm::clamp(region.max, -half_lengths, half_lengths)};
+  }
+};
+
+}  // namespace sdfgl
+
+#include <sdfgl/core/macros_on.inc>

@@ -1,0 +1,84 @@
+#pragma once
+
+// Solids made from 2D profiles.
+
+#include <sdfgl/math/corner.hpp>
+#include <sdfgl/node/sdf.hpp>
+#include <sdfgl/tree/sweep.hpp>
+
+#include <sdfgl/core/macros_off.inc>
+
+namespace sdfgl {
+
+/// A profile drawn out along Z, to `half_height` each way. Exact if the profile is.
+template <Node Child>
+struct Extrude : Modifier<Extrude<Child>> {
+  Child child;
+  float half_height;
+
+  static constexpr std::string_view name = "extrude";
+  static constexpr auto fields =
+      field_list(field("half_height", &Extrude::half_height, non_negative));
+  static constexpr int takes = 2, gives = 3;
+  static constexpr bool exact = true;
+
+  Extrude(Child profile, float half_height_)
+      : child(std::move(profile)), half_height(half_height_) {
+    this->validate();
+  }
+
+  template <Scalar T>
+  static T finish(Vec3<T> p, T d, T h) {
+    return corner_distance(Vec2<T>{d, abs(p.z) - h});
+  }
+
+  /// Past either end, every positive value of the profile counts.
+  [[nodiscard]] static Interval child_band(Interval band) {
+    return {glm::min(band.low, 0.0f), band.high};
+  }
+
+  [[nodiscard]] Extent extent(Bounds box, float level) const {
+    if (!box.empty()) {
+      box.max.z = half_height + level;
+      box.min.z = -box.max.z;
+    }
+    return box;
+  }
+};
+
+/// The part of a profile with x >= 0, turned about Y. Exact if the profile is, and lies on that
+/// side or is symmetric. An edge along the axis counts as a surface, so let a solid core cross it.
+template <Node Child>
+struct Revolve : Modifier<Revolve<Child>> {
+  Child child;
+
+  static constexpr std::string_view name = "revolve";
+  static constexpr auto fields = field_list();
+  static constexpr int takes = 2, gives = 3;
+  static constexpr float stretch = 1;
+  static constexpr bool exact = true;
+
+  explicit Revolve(Child profile) : child(std::move(profile)) { this->validate(); }
+
+  template <Scalar T>
+  static Vec3<T> warp(Vec3<T> p) {
+    return {length(p.xz()), p.y, 0};
+  }
+
+  [[nodiscard]] static Extent extent(const Bounds& box, float /*level*/) {
+    if (box.empty()) {
+      return {};
+    }
+    const float r = glm::max(box.max.x, 0.0f);
+    return detail::within_cylinder({{-r, box.min.y, -r}, {r, box.max.y, r}}, r);
+  }
+
+  [[nodiscard]] static Bounds child_region(const Bounds& region) {
+    return {{detail::inner_radius(region, detail::about_y), region.min.y, 0},
+            {detail::outer_radius(region, detail::about_y), region.max.y, 0}};
+  }
+};
+
+}  // namespace sdfgl
+
+#include <sdfgl/core/macros_on.inc>

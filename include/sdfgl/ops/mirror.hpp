@@ -1,0 +1,69 @@
+#pragma once
+
+#include <sdfgl/node/sdf.hpp>
+
+#include <sdfgl/core/macros_off.inc>
+
+namespace sdfgl {
+
+/// Keeps the part of the child on the side of the origin that `normal` points to, and puts its
+/// reflection on the other side. The normal need not be of unit length.
+template <Node Child>
+struct Mirror : Modifier<Mirror<Child>> {
+  Child child;
+  glm::vec3 normal;
+  glm::vec3 unit_normal{0.0f};
+
+  static constexpr std::string_view name = "mirror";
+  static constexpr auto fields = field_list(field("normal", &Mirror::normal));
+  static constexpr auto parameters = field_list(field("normal", &Mirror::unit_normal));
+  static constexpr float stretch = 1;
+
+  Mirror(Child child_, glm::vec3 normal_) : child(std::move(child_)), normal(normal_) {
+    this->validate();
+    if (normal == glm::vec3{0.0f}) {
+      reject(name, "normal", normal, "other than zero");
+    }
+    if (child.dimension() == 2 && normal.z != 0) {
+      reject(name, "normal", normal, "within the XY plane, because the child is a 2D profile");
+    }
+    unit_normal = glm::vec3{glm::normalize(glm::dvec3{normal})};
+  }
+
+  template <Scalar T>
+  static Vec3<T> warp(Vec3<T> p, Vec3<T> n) {
+    return p - n * (2 * min(0, dot(p, n)));
+  }
+
+  [[nodiscard]] Extent extent(const Bounds& box, float /*level*/) const {
+    return kept(box).merged(reflected(kept(box)));
+  }
+
+  [[nodiscard]] Bounds child_region(const Bounds& region) const {
+    return kept(region).merged(kept(reflected(region)));
+  }
+
+ private:
+  /// `box` without the side that is thrown away, if the plane lies across an axis.
+  [[nodiscard]] Bounds kept(const Bounds& box) const {
+    Bounds side = Bounds::everywhere();
+    for (int axis = 0; axis < 3; ++axis) {
+      if (normal[(axis + 1) % 3] == 0 && normal[(axis + 2) % 3] == 0) {
+        (normal[axis] > 0 ? side.min : side.max)[axis] = 0;
+      }
+    }
+    return box.intersected(side);
+  }
+
+  [[nodiscard]] Bounds reflected(const Bounds& box) const {
+    glm::mat4 reflection{1.0f};
+    for (int i = 0; i < 3; ++i) {
+      reflection[i] -= glm::vec4{2 * unit_normal[i] * unit_normal, 0.0f};
+    }
+    return box.transformed(reflection);
+  }
+};
+
+}  // namespace sdfgl
+
+#include <sdfgl/core/macros_on.inc>

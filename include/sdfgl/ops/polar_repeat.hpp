@@ -1,0 +1,190 @@
+#pragma once
+
+#include <sdfgl/math/geometry.hpp>
+#include <sdfgl/ops/neighbours.hpp>
+#include <sdfgl/tree/sweep.hpp>
+
+#include <glm/matrix.hpp>
+
+#include <cmath>
+
+#include <sdfgl/core/macros_off.inc>
+
+namespace sdfgl {
+
+namespace detail {
+
+/// What PolarRepeat's formulas need to know. A point at the angle a from `across` toward `ahead`
+/// looks at the copies numbered from floor(a * window.x + window.y) to that with window.z.
+struct Wheel {
+  glm::vec3 across{0.0f};
+  glm::vec3 ahead{0.0f};
+  glm::vec4 window{0.0f};  ///< ends with the angle between copies
+  /// Within this ring, values above the cap are cut down to it: the least radius and height, then
+  /// the greatest.
+  glm::vec4 ring{0, -far_away, far_away, far_away};
+  float cap = far_away;
+
+  SDFGL_COLD void plan(const Record& child, int count, glm::vec3 axis) {
+    const glm::dvec3 up = glm::normalize(glm::dvec3{axis});
+    const glm::dvec3 other = std::abs(up.x) < 0.7 ? glm::dvec3{1, 0, 0} : glm::dvec3{0, 1, 0};
+    const glm::dvec3 side = glm::normalize(other - up * glm::dot(other, up));
+    across = glm::vec3{side};
+    ahead = glm::vec3{glm::cross(up, side)};
+    const Frame frame{to_local(), 1, true};
+
+    const float sector = full_turn / static_cast<float>(count);
+    const auto samples = [&](const Neighbourhood& around) {
+      return look_at(around, sector, static_cast<float>(count)), most();
+    };
+    const float gap = inner_radius(ExtentFinder{}.find(child, 0, frame).box, about_z);
+    const float highest = 0.5f * glm::min(gap, limits::magnitude) * glm::min(sector, 1.0f);
+    const Neighbourhood chosen = choose_neighbourhood(child, frame, false, highest, samples);
+    samples(chosen);
+    if (chosen.capped()) {
+      const Bounds& box = chosen.box;
+      cap = chosen.cap;
+      ring = glm::clamp(
+          glm::vec4{inner_radius(box, about_z), box.min.z, outer_radius(box, about_z), box.max.z},
+          -far_away, far_away);
+      if (child.dimension == 2) {
+        ring.y = -far_away;
+        ring.w = far_away;
+      }
+    }
+  }
+
+  /// The most copies that one point looks at.
+  [[nodiscard]] float most() const { return std::ceil(window.z - window.y) + 1; }
+
+  /// To and from the frame in which the axis is Z.
+  [[nodiscard]] glm::mat4 to_world() const {
+    return {glm::vec4{across, 0},
+            glm::vec4{ahead, 0},
+            glm::vec4{glm::cross(across, ahead), 0},
+            {0, 0, 0, 1}};
+  }
+  [[nodiscard]] glm::mat4 to_local() const { return glm::transpose(to_world()); }
+
+ private:
+  void look_at(const Neighbourhood& around, float sector, float count) {
+    const Bounds& box = around.box;
+    window = {0, 0.5f, count - 0.5f, sector};  // every copy
+    if (inner_radius(box, about_z) == 0 || !is_finite(outer_radius(box, about_z))) {
+      return;
+    }
+    const glm::vec2 middle{box.center()};
+    Interval angles{0, 0};
+    for (const float x : {box.min.x, box.max.x}) {
+      for (const float y : {box.min.y, box.max.y}) {
+        const float angle = std::atan2(middle.x * y - middle.y * x, middle.x * x + middle.y * y);
+        angles = {glm::min(angles.low, angle), glm::max(angles.high, angle)};
+      }
+    }
+    const float span = angles.high - angles.low;
+    // A wider core would also favour copies that lie opposite the point.
+    if (span / sector + 2 < count && 3 * span + sector <= full_turn) {
+      const float facing = std::atan2(middle.y, middle.x);
+      const float inset = glm::min(0.5f * span / sector, around.capped() ? 0.5f : 0.0f);
+      const float first = 0.5f - (facing + angles.high) / sector + inset;
+      window = {1 / sector, first, first + (span / sector - 2 * inset), sector};
+    }
+  }
+};
+
+}  // namespace detail
+
+/// The union of `count` copies, turned evenly about an axis through the origin. The first is the
+/// child itself. Its cost depends on how many copies overlap in angle, and not on the count.
+template <Node Child>
+struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
+  Child child;
+  int count;
+  glm::vec3 axis;
+
+  static constexpr std::string_view name = "polar_repeat";
+  static constexpr auto fields =
+      field_list(field("count", &PolarRepeat::count, {1, limits::samples, "from 1 to 4096"}),
+                 field("axis", &PolarRepeat::axis));
+  static constexpr auto parameters = field_list(
+      field("across", &Wheel::across), field("ahead", &Wheel::ahead),
+      field("window", &Wheel::window), field("ring", &Wheel::ring), field("cap", &Wheel::cap));
+  static constexpr bool exact = true;
+
+  PolarRepeat(Child child_, int count_, glm::vec3 axis_)
+      : child(std::move(child_)), count(count_), axis(axis_) {
+    this->validate();
+    if (axis == glm::vec3{0.0f}) {
+      reject(name, "axis", axis, "other than zero");
+    }
+    if (child.dimension() == 2 && (axis.x != 0 || axis.y != 0)) {
+      reject(name, "axis", axis, "along Z, because the child is a 2D profile");
+    }
+    plan(*detail::to_record(child), count, axis);
+  }
+
+  /// About Y, or for a profile about Z.
+  PolarRepeat(const Child& child_, int count_)
+      : PolarRepeat(child_, count_,
+                    child_.dimension() == 2 ? glm::vec3{0, 0, 1} : glm::vec3{0, 1, 0}) {}
+
+  template <Scalar T>
+  static T samples(Vec3<T> p, Vec3<T> u, Vec3<T> v, Vec4<T> view, Vec4<T> /*ring*/, T /*cap*/) {
+    const Vec2<T> ends = copies_near(Vec2<T>{dot(p, u), dot(p, v)}, view);
+    return ends.y - ends.x + 1;
+  }
+
+  template <Scalar T>
+  static Vec3<T> warp(Vec3<T> p, T index, Vec3<T> u, Vec3<T> v, Vec4<T> view, Vec4<T> /*ring*/,
+                      T /*cap*/) {
+    const Vec2<T> q{dot(p, u), dot(p, v)};
+    const Vec2<T> ends = copies_near(q, view);
+    const T angle = min(ends.x + index, ends.y) * view.w;
+    const Vec2<T> move = detail::seen_along(q, detail::direction_at(angle)) - q;
+    return p + u * move.x + v * move.y;
+  }
+
+  template <Scalar T>
+  static T finish(Vec3<T> p, T d, Vec3<T> u, Vec3<T> v, Vec4<T> /*window*/, Vec4<T> band,
+                  T ceiling) {
+    const Vec3<T> up = u.yzx() * v.zxy() - u.zxy() * v.yzx();
+    const Vec2<T> q{length(Vec2<T>{dot(p, u), dot(p, v)}), dot(p, up)};
+    return min(d, ceiling) + length(q - clamp(q, band.xy(), band.zw()));
+  }
+
+  [[nodiscard]] int most_samples() const { return glm::min(static_cast<int>(most()), count); }
+
+  [[nodiscard]] Interval child_band(Interval band) const { return detail::capped_band(band, cap); }
+
+  [[nodiscard]] Extent extent(const Bounds& box, float level) const {
+    if (level < cap) {
+      return turned(box);
+    }
+    const Bounds ring_box{{-ring.z, -ring.z, ring.y}, {ring.z, ring.z, ring.w}};
+    return detail::opened(ring_box).grown(level - cap).transformed(to_world());
+  }
+
+  /// Any copy may decide the value at the far end of a step that starts in the region.
+  [[nodiscard]] Bounds child_region(const Bounds& region) const { return turned(region); }
+
+ private:
+  template <Scalar T>
+  static Vec2<T> copies_near(const Vec2<T>& q, const Vec4<T>& view) {
+    return floor(detail::angle_of(q) * view.x + view.yz());
+  }
+
+  /// A box around every copy of `box`. Many copies fill a ring.
+  [[nodiscard]] Bounds turned(const Bounds& box) const {
+    const Bounds local = box.transformed(to_local());
+    Bounds out = count > 12 ? detail::swept(local, detail::about_z, 0, detail::full_turn) : local;
+    for (int i = 1; i < count && count <= 12; ++i) {
+      const float angle = static_cast<float>(i) * window.w;
+      out = out.merged(detail::swept(local, detail::about_z, angle, angle));
+    }
+    return out.transformed(to_world());
+  }
+};
+
+}  // namespace sdfgl
+
+#include <sdfgl/core/macros_on.inc>

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <sdfgl/math/geometry.hpp>
+#include <sdfgl/node/sdf.hpp>
+#include <sdfgl/tree/sweep.hpp>
+
+#include <vector>
+
+#include <sdfgl/core/macros_off.inc>
+
+namespace sdfgl {
+
+/// Exact, and 2D. `radius` reaches the corners, one of which points toward +X.
+struct RegularPolygon : Profile<RegularPolygon> {
+  glm::vec2 center;
+  float radius;
+  int sides;
+  glm::vec2 sector{0.0f};  ///< the angle that one side spans, and its inverse
+  glm::vec2 corner{0.0f};  ///< the direction of a corner, seen along the middle of its side
+
+  static constexpr std::string_view name = "regular_polygon";
+  static constexpr std::string_view prefix = "ngon";
+  static constexpr auto fields =
+      field_list(field("center", &RegularPolygon::center),
+                 field("radius", &RegularPolygon::radius, non_negative),
+                 field("sides", &RegularPolygon::sides, {3, 1e6f, "from 3 to 1000000"}));
+  static constexpr auto parameters = field_list(
+      field("center", &RegularPolygon::center), field("radius", &RegularPolygon::radius),
+      field("sector", &RegularPolygon::sector), field("corner", &RegularPolygon::corner));
+  static constexpr bool convex = true, exact = true;
+
+  RegularPolygon(glm::vec2 center_, float radius_, int sides_)
+      : center(center_), radius(radius_), sides(sides_) {
+    validate();
+    const float angle = detail::full_turn / static_cast<float>(sides);
+    sector = {angle, 1 / angle};
+    corner = {std::cos(angle / 2), std::sin(angle / 2)};
+  }
+
+  template <Scalar T>
+  static T distance(Vec2<T> p, Vec2<T> c, T r, Vec2<T> span, Vec2<T> end) {
+    const Vec2<T> q = p - c;
+    const T facing = (floor(detail::angle_of(q) * span.y) + 0.5) * span.x;
+    const Vec2<T> beyond = abs(detail::seen_along(q, detail::direction_at(facing))) - end * r;
+    return length(max(beyond, 0)) + min(beyond.x, 0);
+  }
+
+  [[nodiscard]] Extent extent(float level) const {
+    // Each side of the box touches the corner that points most nearly at it.
+    const auto toward = [&](float angle) {
+      return radius * std::cos(angle - sector.x * std::round(angle * sector.y)) + level;
+    };
+    const float top = toward(detail::half_turn / 2);
+    const glm::vec3 middle{center, 0.0f};
+    const Bounds box{middle - glm::vec3{toward(detail::half_turn), top, 0},
+                     middle + glm::vec3{radius + level, top, 0}};
+    return detail::with_ball(box, middle, radius + level);
+  }
+};
+
+/// Exact, and 2D. The outline closes itself, may run either way and may repeat vertices. If it
+/// crosses itself, the inside is where a ray crosses it an odd number of times.
+struct Polygon : Profile<Polygon> {
+  std::vector<glm::vec2> vertices;
+  std::vector<glm::vec4> items;  ///< the edges, each from its lower end; if level, from its right
+
+  static constexpr std::string_view name = "polygon";
+  static constexpr auto fields = field_list(field("vertices", &Polygon::vertices));
+  static constexpr auto parameters = field_list();
+  static constexpr bool exact = true;
+  /// The least squared distance to an edge so far, and the sign.
+  static constexpr std::array<float, 2> start{far_away * far_away, 1};
+
+  explicit Polygon(std::vector<glm::vec2> vertices_) : vertices(std::move(vertices_)) {
+    validate();
+    if (vertices.size() < 3) {
+      reject(name, "vertices", vertices, "at least 3 points");
+    }
+    glm::vec2 a = vertices.back();
+    for (const glm::vec2& b : vertices) {
+      items.push_back(a.y < b.y || (a.y == b.y && a.x > b.x) ? glm::vec4{a, b} : glm::vec4{b, a});
+      a = b;
+    }
+  }
+
+  /// A point on an edge counts as a hair to the edge's right, for the sign and for the distance
+  /// alike, so that the gradient there is the outward normal.
+  template <Scalar T>
+  static Vec2<T> accumulate(Vec2<T> p, Vec2<T> state, Vec4<T> edge) {
+    const Vec2<T> along = edge.zw() - edge.xy();
+    const Vec2<T> q = p - edge.xy();
+    const T span = dot(along, along);
+    const T forward = dot(q, along);
+    const T right = q.x * along.y - q.y * along.x;
+    const T across = abs(right) + 1e-12 * span;
+    const Vec2<T> to_end = select(forward > 0, p - edge.zw(), q);
+    const T squared = select(forward > 0 && forward < span,
+                             across * (across * (1 / max(span, 1e-30))), dot(to_end, to_end));
+    const auto crosses = edge.y <= p.y && p.y < edge.w && right < 0;
+    return {min(state.x, squared), select(crosses, -state.y, state.y)};
+  }
+
+  template <Scalar T>
+  static T conclude(Vec2<T> state) {
+    return state.y * sqrt(state.x);
+  }
+
+  [[nodiscard]] Extent extent(float level) const {
+    Bounds box;
+    for (const glm::vec2& vertex : vertices) {
+      box = box.merged(Bounds::flat(vertex, glm::vec2{level}));
+    }
+    float reach = 0;
+    for (const glm::vec2& vertex : vertices) {
+      reach = glm::max(reach, glm::distance(vertex, glm::vec2{box.center()}));
+    }
+    return {box, reach + level};
+  }
+};
+
+}  // namespace sdfgl
+
+#include <sdfgl/core/macros_on.inc>
