@@ -1,0 +1,21 @@
+# cmake -DBUILD=folder -P mistakes.cmake: builds mistakes.cpp, and checks its errors.
+execute_process(COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C ${CMAKE_COMMAND} --build "${BUILD}"
+                        --target mistakes OUTPUT_VARIABLE log ERROR_VARIABLE log)
+string(REGEX REPLACE "[][;]" "" log "${log}")
+string(REGEX MATCHALL "error: [^\n]*" errors "${log}")
+
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/mistakes.cpp" expectations REGEX "^// expect: ")
+foreach(expectation IN LISTS expectations)
+  string(REPLACE "// expect: " "" words "${expectation}")
+  set(matching ${errors})
+  list(FILTER matching INCLUDE REGEX "sdfgl: .*${words}")
+  if(NOT matching)
+    message(FATAL_ERROR "No error says \"${words}\":\n${log}")
+  endif()
+  list(GET matching 0 first)
+  list(FIND errors "${first}" index)
+  list(REMOVE_AT errors ${index})
+endforeach()
+if(errors)
+  message(FATAL_ERROR "Errors that no mistake explains:\n${errors}")
+endif()
