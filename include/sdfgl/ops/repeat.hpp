@@ -10,7 +10,7 @@ namespace detail {
 
 /// What Repeat's formulas need to know. Along each axis a point p looks at the copies numbered from
 /// floor(p * frequency + first) to floor(p * frequency + last).
-struct Grid {
+struct Tiling {
   glm::vec3 frequency{0.0f};
   glm::vec3 final_copy{0.0f};
   glm::vec3 first{0.0f};
@@ -67,7 +67,7 @@ struct Grid {
 /// The union of `count` copies along each axis, at 0, period, 2 * period and so on. Its cost
 /// depends on how many periods the child spans, and not on the count.
 template <Node Child>
-struct Repeat : Modifier<Repeat<Child>>, detail::Grid {
+struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
   Child child;
   glm::vec3 period;
   glm::ivec3 count;
@@ -77,10 +77,10 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Grid {
       field_list(field("period", &Repeat::period),
                  field("count", &Repeat::count, {1, 1e6f, "from 1 to 1000000"}));
   static constexpr auto parameters =
-      field_list(field("pitch", &Repeat::period), field("frequency", &Grid::frequency),
-                 field("final_copy", &Grid::final_copy), field("first", &Grid::first),
-                 field("last", &Grid::last), field("low", &Grid::low), field("high", &Grid::high),
-                 field("cap", &Grid::cap));
+      field_list(field("pitch", &Repeat::period), field("frequency", &Tiling::frequency),
+                 field("final_copy", &Tiling::final_copy), field("first", &Tiling::first),
+                 field("last", &Tiling::last), field("low", &Tiling::low),
+                 field("high", &Tiling::high), field("cap", &Tiling::cap));
   static constexpr bool exact = true;
 
   Repeat(Child child_, glm::vec3 period_, glm::ivec3 count_)
