@@ -3,6 +3,7 @@
 #include <sdfgl/core/attributes.hpp>
 #include <sdfgl/core/hash.hpp>
 #include <sdfgl/glsl/names.hpp>
+#include <sdfgl/glsl/prefix.hpp>
 #include <sdfgl/shader/camera.hpp>
 #include <sdfgl/shader/field/code.hpp>
 #include <sdfgl/shader/options.hpp>
@@ -26,7 +27,7 @@ class Assembler {
     validate(options);
     if (is_program()) add_program_params();
     field_options_.node_id = options.node_id;
-    field_options_.prefix = to_uid(options.prefix, "prefix");
+    field_options_.prefix = to_prefix(options.prefix);
     field_options_.storage = options.storage;
     field_options_.uniform_budget = options.uniform_budget;
     field_options_.reserved_vectors = count_vectors(program_params_) + built_in_vectors();
@@ -50,6 +51,8 @@ class Assembler {
     Writer vertex{shader.vertex, field_options_.prefix};
     Writer fragment{shader.fragment, field_options_.prefix};
     write(vertex, fragment, code);
+    if (field_options_.prefix != "sdf")
+      check_prefix_is_free(shader.fragment, field_options_.prefix);
     if (syntax_.explicit_layout) shader.block = lay_out(code.params);
     shader.params = std::move(code.params);
     shader.samplers = std::move(code.samplers);
