@@ -105,9 +105,9 @@ TEST_CASE("a faulty scene file gives the line, the node and the cause", "[scene]
       {"0.5}", "\"0.5\"}", R"(radius is "0.5", but must be a number)"},
       {"0.5}", "[0.5]}", "radius is a list of 1, but must be a number"},
       {"0.5}", "null}", "radius is null, but"},
-      {"0.5}", "1e39}", "line 4: not valid JSON: number overflow"},
-      {"0.5}", "NaN}", "line 4: not valid JSON"},
-      {"0.5}", "0,5}", "line 4: not valid JSON"},
+      {"0.5}", "1e39}", "not valid JSON: number overflow"},
+      {"0.5}", "NaN}", "line 4, column 67: not valid JSON"},
+      {"0.5}", "0,5}", "line 4, column 70: not valid JSON"},
       {"-0.6, 0]", "-0.6]", "center is a list of 2, but must be a list of 3 numbers"},
       {"-0.6", "true", "center holds true, but must hold only numbers"},
       {"\"slab\"]", "\"slap\"]", R"(line 6: entry 3 of nodes: the input "slap" is missing)"},
@@ -122,8 +122,8 @@ TEST_CASE("a faulty scene file gives the line, the node and the cause", "[scene]
       {"\"sdfgl\": 1,", "", "not a scene file"},
       {"\"view\"", "\"camera\"", R"(unknown key "camera")"},
       {" ]}", "], \"nodes\": []}", R"(the key "nodes" is given twice)"},
-      {" ]}", ",]}", "line 7: not valid JSON"},
-      {" ]}", " ]} {}", "line 7: not valid JSON"},
+      {" ]}", ",]}", "line 7, column "},
+      {" ]}", " ]} {}", "line 7, column "},
       {"fov_y_degrees", "fov", R"(line 2: view: unknown key "fov")"},
       {"35", "180", "view: fov_y_degrees is 180, but must be"},
       {"2.5, 2, 3", "0, 0, 0", "view: target is (0, 0, 0), but must be away from the eye"},
@@ -207,7 +207,7 @@ TEST_CASE("scene files go by path, and a refused save changes nothing", "[scene]
   CHECK(scene_text(load_scene(path)) == pedestal);
 
   detail::write_file(path, "{");
-  CHECK_THROWS_WITH(load_scene(path), ContainsSubstring("le 1.json: line 1: "));
+  CHECK_THROWS_WITH(load_scene(path), ContainsSubstring("le 1.json: line 1, column 1: "));
   std::filesystem::resize_file(path, limits::scene_bytes + 1);
   CHECK_THROWS_WITH(load_scene(path), ContainsSubstring("over the limit"));
 }

@@ -140,7 +140,8 @@ class JsonReader {
   }
 
   [[noreturn]] void refuse(std::initializer_list<Text> cause) const {
-    fail({"line ", line_at(text_, offset()), ": ", concat(cause)});
+    const std::size_t column = offset() - text_.substr(0, offset()).rfind('\n');  // npos is -1
+    fail({"line ", line_at(text_, offset()), ", column ", column, ": ", concat(cause)});
   }
 
   Json start(Json::Type type) {

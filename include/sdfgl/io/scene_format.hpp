@@ -19,7 +19,10 @@ struct Scene {
 namespace limits {
 
 /// Bytes in a scene file.
-inline constexpr std::size_t scene_bytes = std::size_t{128} << 20U;
+inline constexpr std::size_t scene_bytes = std::size_t{64} << 20U;
+
+/// Nodes in a scene file, counting each operator that a long "of" folds into.
+inline constexpr std::size_t scene_nodes = 1'000'000;
 
 }  // namespace limits
 
@@ -36,9 +39,12 @@ inline std::string field_key(const Kind& kind, const FieldInfo& info) {
   return is_format_key(info.name) ? concat({kind.name, "_", info.name}) : std::string{info.name};
 }
 
-inline void check_scene_bytes(std::size_t size) {
-  if (size > limits::scene_bytes) {
+inline void check_scene_size(std::size_t bytes, std::size_t nodes) {
+  if (bytes > limits::scene_bytes) {
     fail({"the scene's text is over the limit of ", limits::scene_bytes, " bytes"});
+  }
+  if (nodes > limits::scene_nodes) {
+    fail({"the scene is over the limit of ", limits::scene_nodes, " nodes for a file"});
   }
 }
 

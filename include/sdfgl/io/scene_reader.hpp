@@ -19,7 +19,7 @@ class SceneReader {
   SceneReader(std::string_view text, const NodeTypes& types) : text_{text}, types_{types} {}
 
   Scene read() && {
-    check_scene_bytes(text_.size());
+    check_scene_size(text_.size(), made_);
     const Json document = JsonReader::read(
         text_, "nodes", [this](const Json& node, const Json& so_far) { take(node, so_far); });
     expect(document, Json::Type::object, "the file", "an object");
@@ -152,8 +152,7 @@ class SceneReader {
       for (const Json& id : of.items) inputs.push_back(use(id));
     }
     made_ += inputs.size() > 2 ? inputs.size() - 1 : 1;
-    if (made_ > limits::nodes)
-      fail({"the file has more than the limit of ", limits::nodes, " nodes"});
+    check_scene_size(text_.size(), made_);
     return inputs;
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sdfgl/io/distinct_nodes.hpp>
 #include <sdfgl/io/json_fields.hpp>
 #include <sdfgl/io/scene_format.hpp>
 
@@ -10,29 +11,6 @@
 #include <vector>
 
 namespace sdfgl::detail {
-
-/// Calls `visit` once for each distinct node of a tree, children first.
-template <std::invocable<const Record&> Visit>
-void each_distinct_node(const Record& root, const Visit& visit) {
-  struct Task {
-    const Record* node;
-    bool children_done;
-  };
-  std::unordered_set<const Record*> seen;
-  std::vector<Task> tasks{{&root, false}};
-  while (!tasks.empty()) {
-    const Task task = tasks.back();
-    tasks.pop_back();
-    if (task.children_done) {
-      visit(*task.node);
-    } else if (seen.insert(task.node).second) {
-      tasks.push_back({task.node, true});
-      for (std::size_t i = task.node->kind->arity(); i-- > 0;) {
-        tasks.push_back({task.node->children[i], false});
-      }
-    }
-  }
-}
 
 /// Writes one node a line, and a shared subtree once.
 class SceneWriter {
@@ -47,7 +25,7 @@ class SceneWriter {
     each_distinct_node(root, [&](const Record& node) {
       write_node(node, &node == &root);
       out_ += &node == &root ? "\n ]}\n" : ",\n";
-      check_scene_bytes(out_.size());
+      check_scene_size(out_.size(), ids_.size());
     });
     return std::move(out_);
   }

@@ -40,6 +40,9 @@ namespace sdfgl::detail::stb {
 #else
 #include <stb/stb_image_write.h>
 #endif
+
+/// Frees what stbi_zlib_compress returns.
+static inline void release(unsigned char* bytes) { STBIW_FREE(bytes); }
 }  // namespace sdfgl::detail::stb
 
 #pragma pop_macro("INCLUDE_STB_IMAGE_WRITE_H")

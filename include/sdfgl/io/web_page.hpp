@@ -1,0 +1,90 @@
+#pragma once
+
+// A scene as one HTML file that needs only WebGL 2. Needs nlohmann/json and stb.
+
+#include <sdfgl/io/file.hpp>
+#include <sdfgl/io/scene_format.hpp>
+#include <sdfgl/io/web_data.hpp>
+#include <sdfgl/io/web_text.hpp>
+#include <sdfgl/shader/pruned.hpp>
+
+#include <filesystem>
+#include <string>
+
+namespace sdfgl {
+
+struct WebOptions {
+  std::string title = "sdfgl";
+  /// The page chooses the dialect, the layer, the storage and the depth convention itself. A tree
+  /// that fits the budget, which every WebGL 2 device has, gets sliders; a larger one is pruned.
+  ShaderOptions shader{.uniform_budget = 224, .ambient = glm::vec3{0.08f}, .srgb = true};
+  std::size_t max_sliders = 400;
+};
+
+namespace detail {
+
+/// The parts of a page that depend on how its tree reaches the GPU.
+struct PageContent {
+  Shader shader;
+  std::string textures = "[]";
+  std::vector<Slider> sliders{};
+  std::string note{};
+};
+
+inline PageContent pruned_content(const Sdf& tree, const ShaderOptions& options) {
+  const PrunedScene scene{tree, {.soft = is_soft(options), .max_texture_size = 4096}};
+  const Shader shader = assemble(scene, options);
+  return {
+      shader, textures_json(shader, scene.textures()), {}, "This scene is too large for sliders."};
+}
+
+inline PageContent page_content(const Sdf& tree, const WebOptions& web) {
+  ShaderOptions options = web.shader;
+  options.dialect = Dialect::es300;
+  options.layer = Layer::program;
+  options.storage = Storage::packed;
+  options.depth = Depth::opengl;
+  options.bound_tests = web.max_sliders == 0;
+
+  PageContent content{};
+  try {
+    content.shader = assemble(tree, options);
+  } catch (const Error&) {
+    // The tree is too large or too deep. Any other fault is found again.
+    return pruned_content(tree, options);
+  }
+  if (web.max_sliders > 0) {
+    SliderPlanner planner{tree, options};
+    content.shader.params = planner.base();
+    content.sliders = planner.plan(web.max_sliders);
+    if (planner.cut_short()) content.note = "Only the first nodes have sliders.";
+  }
+  return content;
+}
+
+}  // namespace detail
+
+/// A page with an orbit camera and sliders for the scene's fields. It loads nothing else.
+inline std::string web_page(const Scene& scene, const WebOptions& options = {}) {
+  using namespace detail;
+  const std::string view = view_json(scene.view), title = json_string(options.title);
+  const PageContent content = page_content(scene.root, options);
+  const std::string data = json_object({{"title", title},
+                                        {"note", json_string(content.note)},
+                                        {"view", view},
+                                        {"shader", shader_json(content.shader)},
+                                        {"sliders", json_list(content.sliders, slider_json)},
+                                        {"textures", content.textures}});
+  return concat({page_head_html, "<title>",
+                 replace_all(replace_all(options.title, "&", "&amp;"), "<", "&lt;"), "</title>",
+                 page_body_html, json_element("scene", data), "<script>\n'use strict';", webgl_js,
+                 camera_js, sliders_js, page_js, "</script>\n"});
+}
+
+/// Writes web_page to a file. A failure leaves the old file whole.
+inline void save_web_page(const std::filesystem::path& path, const Scene& scene,
+                          const WebOptions& options = {}) {
+  detail::write_file(path, web_page(scene, options));
+}
+
+}  // namespace sdfgl
