@@ -81,7 +81,7 @@ require() {
 
 # configure NAME [CMAKE_ARGUMENT...]: sets up $build_root/NAME, with nothing enabled by default.
 configure() {
-  cmake -S "$root" -B "$build_root/$1" -G Ninja --log-level=WARNING \
+  cmake -S "$root" -B "$build_root/$1" -G Ninja --log-level=WARNING --no-warn-unused-cli \
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DSDFGL_BUILD_TESTS=OFF -DSDFGL_BUILD_EXAMPLES=OFF \
     -DSDFGL_WERROR="${SDFGL_WERROR:-OFF}" "${@:2}" >/dev/null
 }

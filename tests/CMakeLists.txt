@@ -31,7 +31,39 @@ function(add_suite name pattern)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "MESA_SHADER_CACHE_DISABLE=true")
 endfunction()
 
-add_suite(catalogue "^(shapes|ops|testing)/")
+add_suite(catalogue "^(shapes|ops|testing|shader/field)/")
 add_suite(render "^(shader|gl|coin)/")
 add_suite(scene "^(query|prune|io)/")
 add_suite(core ".")
+target_sources(scene_tests PRIVATE ../examples/own_node/nodes_test.cpp)
+
+# This file must fail to compile, with the messages that it lists.
+add_library(mistakes OBJECT EXCLUDE_FROM_ALL node/mistakes.cpp)
+sdfgl_configure_program(mistakes)
+set_target_properties(mistakes PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_test(NAME mistakes COMMAND "${CMAKE_COMMAND}" "-DBUILD=${CMAKE_BINARY_DIR}" -P
+                               "${CMAKE_CURRENT_SOURCE_DIR}/node/mistakes.cmake")
+
+# The rest is built only on request, by the scripts in .ci/.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*_fuzz.cpp)
+  foreach(source IN LISTS fuzzers)
+    cmake_path(GET source STEM name)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    sdfgl_configure_program(${name} io testing)
+    target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()
+
+add_executable(consumer EXCLUDE_FROM_ALL consumer/main.cpp)
+sdfgl_configure_program(consumer)
+
+add_executable(browser_tests EXCLUDE_FROM_ALL browser/webgl_check.cpp)
+sdfgl_configure_program(browser_tests io headless)
+target_include_directories(browser_tests PRIVATE .)
+target_link_libraries(browser_tests PRIVATE catch_main)
+
+add_executable(environment EXCLUDE_FROM_ALL environment/main.cpp environment/second.cpp)
+sdfgl_configure_program(environment io testing coin)
+target_compile_options(environment PRIVATE -fno-rtti -ffast-math)
