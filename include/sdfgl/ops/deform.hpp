@@ -148,7 +148,11 @@ struct Taper : Modifier<Taper<Child>> {
   [[nodiscard]] float stretch(const Bounds& region) const {
     const float least = glm::min(bottom_scale, top_scale);
     const float rate = (top_scale - bottom_scale) / (2 * half_height);
-    const float radius = detail::outer_radius(child_region(region), detail::about_y);
+    Bounds below = child_region(region);
+    if (child.dimension() == 2) {
+      below.min.z = below.max.z = 0;
+    }
+    const float radius = detail::outer_radius(below, detail::about_y);
     return detail::shear_stretch(1 / least, detail::times(rate, radius) / least);
   }
 

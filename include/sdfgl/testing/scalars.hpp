@@ -132,6 +132,9 @@ inline Report check_gradient(const Sdf& node, const CheckOptions& options = {}) 
   detail::Worst worst;
   for (std::size_t i = 0; i < points.size(); ++i) {
     const glm::dvec3 p = points[i];
+    if (probe(p) > 1e15) {
+      continue;  // empty space is mixed in, and differences are lost beside it
+    }
     const glm::dvec3 found{duals[i].y, duals[i].z, duals[i].w};
     const double step = 3e-4 * (probe.size + glm::length(p));
     const glm::dvec3 expected = probe.slope(p, step);

@@ -37,7 +37,10 @@ inline float lipschitz_of(const Record& root, const Bounds& region, const Band& 
     tasks.pop_back();
     const Record& node = *task.node;
     const Kind& kind = *node.kind;
-    const bool narrows = kind.steep || node.blend.type == Blend::Type::meet;
+    // A cutter matters only within its body, but a chain of cuts should not use up the clips.
+    const Blend::Type type = node.blend.type;
+    const bool narrows = kind.steep || type == Blend::Type::meet || type == Blend::Type::between ||
+                         (type == Blend::Type::cut && task.region.unbounded());
     if (node.steep && narrows && task.band.values.high < infinity && task.clips_left-- > 0) {
       task.region = where_it_matters(node, task.band, task.region);
     }
