@@ -290,6 +290,17 @@ TEST_CASE("the Coin shape recompiles only for a change of topology") {
   CHECK(shape->compile_count() == 2);
 }
 
+TEST_CASE("a pruned Coin shape looks like Coin's cube, before and after an edit") {
+  Stage stage;
+  stage.look_from(3, 2, 4);
+  auto* shape = stage.add<coin::Shape>(Box{{0, 0, 0}, {1, 0.5f, 1}});
+  shape->set_options({shape->options().shader, gl::Method::pruned});
+  stage.draw();
+  shape->set_scene(cube());
+  check_like_cube(stage, shape);
+  CHECK(shape->compile_count() == 1);
+}
+
 TEST_CASE("the Coin shape reports a failure once and keeps its last picture") {
   Stage stage;
   auto* shape = stage.add<coin::Shape>(ball());

@@ -23,10 +23,11 @@ Sdf model() {
 }
 
 Sdf beads(int count) {
-  Sdf tree = Sphere{{-1.5f, 0, 0}, 0.3f};
+  const float radius = 6 / static_cast<float>(count);
+  Sdf tree = Sphere{{-1.5f, 0, 0}, radius};
   for (int i = 1; i < count; ++i) {
     const float x = static_cast<float>(i) / static_cast<float>(count);
-    tree = tree | Sphere{{3 * x - 1.5f, std::sin(20 * x), std::cos(20 * x)}, 0.3f};
+    tree = tree | Sphere{{3 * x - 1.5f, std::sin(20 * x), std::cos(20 * x)}, radius};
   }
   return tree;
 }
@@ -127,6 +128,66 @@ TEST_CASE("the renderer composites by the host's depth test") {
   CHECK(cut.coverage() < alone.coverage() - 200);
 }
 
+Picture draw_fresh(const gl::Api& api, const Sdf& tree, const gl::RendererOptions& options) {
+  gl::Renderer renderer{api, options};
+  renderer.set_scene(tree);
+  return draw(api, renderer);
+}
+
+TEST_CASE("the renderer prunes a large tree, and adds and moves shapes with no recompile") {
+  const gl::HeadlessContext context{ContextKind::core};
+  const gl::Api& api = context.api();
+  gl::Renderer renderer{api};
+  renderer.set_scene(model());
+  CHECK(renderer.method() == gl::Method::inlined);
+  const Picture small = draw(api, renderer);
+
+  renderer.set_scene(beads(150));
+  CHECK(renderer.method() == gl::Method::pruned);
+  const Picture first = draw(api, renderer);
+  const Sdf added = beads(150) | named(Sphere{{1, 0, 0}, 0.4f}, "ball");
+  renderer.set_scene(added);
+  const Sdf moved = added.with("ball", "center", glm::vec3{0.6f, 0.1f, 0.2f});
+  renderer.set_scene(moved);
+  const Picture edited = draw(api, renderer);
+  CHECK(edited.differences(first) > 20);
+  CHECK(edited.differences(draw_fresh(api, moved, {}), 0.05f, 1e-3f) <= 4);
+  CHECK(renderer.compile_count() == 2);
+
+  // A failure between pruning and upload must lose neither the old picture nor the next edit.
+  CHECK_THROWS_WITH(renderer.set_scene(beads(150), {.shader = {.shading_function = "mistake"}}),
+                    ContainsSubstring("did not compile"));
+  CHECK(draw(api, renderer).differences(edited) == 0);
+  renderer.set_scene(beads(150));
+  CHECK(draw(api, renderer).differences(first, 0.05f, 1e-3f) <= 4);
+
+  renderer.set_scene(model());
+  CHECK(renderer.method() == gl::Method::inlined);
+  CHECK(draw(api, renderer).differences(small) == 0);
+}
+
+TEST_CASE("the renderer prunes a small tree that is over the budget, where the context can") {
+  const gl::HeadlessContext context{ContextKind::es3};
+  gl::Renderer renderer{context.api(), {.shader = {.uniform_budget = 40}}};
+  renderer.set_scene(beads(24));
+  CHECK(renderer.method() == gl::Method::pruned);
+  CHECK(draw(context.api(), renderer).coverage() > 500);
+
+  gl::Renderer old{api_for(ContextKind::es2), renderer.options()};
+  CHECK_THROWS_WITH(old.set_scene(beads(24)), ContainsSubstring("budget of 40"));
+  CHECK_THROWS_WITH(old.set_options({.method = gl::Method::pruned}), ContainsSubstring("es100"));
+}
+
+TEST_CASE("pruned and inlined scenes have the same cuts, shadows and occlusion") {
+  const gl::HeadlessContext context;
+  const ShaderOptions options{
+      .clip_planes = {{0, 0, -1, 0.6f}}, .soft_shadows = true, .ambient_occlusion = true};
+  const Picture inlined = draw_fresh(context.api(), model(), {options, gl::Method::inlined});
+  CHECK(inlined.coverage() > 1000);
+  CHECK(draw_fresh(context.api(), model(), {options, gl::Method::pruned})
+            .differences(inlined, 0.1f) <= 15);
+}
+
 /// State that would spoil a draw or an upload if the renderer did not put it aside.
 class AwkwardHost {
  public:
@@ -208,19 +269,16 @@ TEST_CASE("the renderer picks each context's dialect and leaves the host's state
                                             {ContextKind::es3, Dialect::es300}}));
   const gl::HeadlessContext context{kind};
   const gl::Api api = api_for(kind);
-  const Picture expected = [&] {
-    gl::Renderer tidy{api};
-    tidy.set_scene(model());
-    return draw(context.api(), tidy);
-  }();
+  const Picture expected = draw_fresh(context.api(), model(), {});
   CHECK(expected.coverage() > 1000);
 
   const AwkwardHost host{api};
   const std::vector<int> before = host.state();
-  gl::Renderer renderer{api};
+  const gl::Method method = kind == ContextKind::es2 ? gl::Method::inlined : gl::Method::pruned;
+  gl::Renderer renderer{api, {.method = method}};
   CHECK(renderer.dialect() == dialect);
   renderer.set_scene(model());
-  CHECK(draw(context.api(), renderer).differences(expected) <= 2);
+  CHECK(draw(context.api(), renderer).differences(expected, 0.05f, 1e-3f) <= 4);
   CHECK(host.state() == before);
 }
 

@@ -1,5 +1,6 @@
 #include <sdfgl/io/file.hpp>
 #include <sdfgl/sdfgl.hpp>
+#include <sdfgl/shader/pruned.hpp>
 
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
@@ -113,6 +114,28 @@ TEST_CASE("Vulkan shaders are valid SPIR-V with the reported layout") {
     options.shading_params.add("u_last", 1.0f);
     check_vulkan(assemble(model(), options), options);
   }
+}
+
+TEST_CASE("a pruned scene's shader links in each dialect that has float textures") {
+  const PrunedScene scene{model(), {.soft = true}};
+  const ScratchFolder folder;
+  for (const Dialect dialect :
+       {Dialect::glsl110, Dialect::glsl120, Dialect::glsl330, Dialect::es300, Dialect::vulkan450}) {
+    const ShaderOptions options{.dialect = dialect, .soft_shadows = true, .binding = 1};
+    const Shader shader = assemble(scene, options);
+    CHECK(shader.samplers.size() == scene.textures().size());
+    CHECK((params(scene, options) == shader.params));
+    CHECK(signature(scene, options) != signature(scene.tree(), options));
+    if (dialect == Dialect::vulkan450) {
+      check_vulkan(shader, options);
+    } else {
+      link(folder, shader, "-d");
+    }
+  }
+  using Catch::Matchers::ContainsSubstring;
+  CHECK_THROWS_WITH(assemble(scene, {.dialect = Dialect::es100}), ContainsSubstring("es100"));
+  CHECK_THROWS_WITH(assemble(PrunedScene{model()}, {.ambient_occlusion = true}),
+                    ContainsSubstring("PruneOptions::soft"));
 }
 
 TEST_CASE("a uniform block packs values at their offsets") {

@@ -60,7 +60,7 @@ class Api {
   using Function = detail::GlFunction<Signature>;
   using Enum = unsigned;
   using Name = unsigned;
-  using Bool = unsigned char;
+  using Flag = unsigned char;
 
   detail::GlLookup find_;  // Empty after construction.
 
@@ -111,7 +111,7 @@ class Api {
   Function<const char*(Enum, unsigned)> get_string_at{find_, "glGetStringi"};
   Function<void(Enum, int*)> get_integers{find_, "glGetIntegerv"};
   Function<Enum()> get_error{find_, "glGetError"};
-  Function<Bool(Enum)> is_enabled{find_, "glIsEnabled"};
+  Function<Flag(Enum)> is_enabled{find_, "glIsEnabled"};
   Function<void(Enum)> enable{find_, "glEnable"};
   Function<void(Enum)> disable{find_, "glDisable"};
   Function<void(Enum, Enum)> polygon_mode{find_, "glPolygonMode"};
@@ -131,7 +131,7 @@ class Api {
   Function<void(Name)> link_program{find_, "glLinkProgram"};
   Function<void(Name, Enum, int*)> get_program{find_, "glGetProgramiv"};
   Function<void(Name, int, int*, char*)> get_program_log{find_, "glGetProgramInfoLog"};
-  Function<Bool(Name)> is_program{find_, "glIsProgram"};
+  Function<Flag(Name)> is_program{find_, "glIsProgram"};
   Function<void(Name)> use_program{find_, "glUseProgram"};
   Function<void(Name)> delete_program{find_, "glDeleteProgram"};
 
@@ -141,7 +141,7 @@ class Api {
   Function<void(int, int, const float*)> uniform_vec2{find_, "glUniform2fv"};
   Function<void(int, int, const float*)> uniform_vec3{find_, "glUniform3fv"};
   Function<void(int, int, const float*)> uniform_vec4{find_, "glUniform4fv"};
-  Function<void(int, int, Bool, const float*)> uniform_mat4{find_, "glUniformMatrix4fv"};
+  Function<void(int, int, Flag, const float*)> uniform_mat4{find_, "glUniformMatrix4fv"};
 
   Function<void(Enum)> begin{find_, "glBegin"};
   Function<void(const float*)> vertex{find_, "glVertex2fv"};
@@ -153,7 +153,7 @@ class Api {
   Function<void(int, Name*)> gen_vertex_arrays{find_, "glGenVertexArrays"};
   Function<void(Name)> bind_vertex_array{find_, "glBindVertexArray"};
   Function<void(int, const Name*)> delete_vertex_arrays{find_, "glDeleteVertexArrays"};
-  Function<void(unsigned, int, Enum, Bool, int, const void*)> attribute_pointer{find_, "glVertexAttribPointer"};
+  Function<void(unsigned, int, Enum, Flag, int, const void*)> attribute_pointer{find_, "glVertexAttribPointer"};
   Function<void(unsigned)> enable_attribute{find_, "glEnableVertexAttribArray"};
   Function<void(unsigned)> disable_attribute{find_, "glDisableVertexAttribArray"};
   Function<void(unsigned, Enum, int*)> get_attribute{find_, "glGetVertexAttribiv"};

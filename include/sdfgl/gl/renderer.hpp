@@ -5,10 +5,11 @@
 #include <sdfgl/gl/full_screen.hpp>
 #include <sdfgl/gl/host_state.hpp>
 #include <sdfgl/gl/program.hpp>
+#include <sdfgl/gl/renderer_options.hpp>
 #include <sdfgl/gl/textures.hpp>
 #include <sdfgl/shader/assemble.hpp>
+#include <sdfgl/shader/pruned.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -16,20 +17,6 @@
 #include <utility>
 
 namespace sdfgl::gl {
-
-/// How a tree reaches the GPU.
-enum class Method {
-  automatic,  ///< Whichever suits the tree and the context.
-  inlined,    ///< As shader text, with its numbers in uniforms.
-  pruned,     ///< As textures, which a small shader reads. ES 2 cannot.
-};
-
-struct RendererOptions {
-  /// `dialect` and `uniform_budget` come from the context unless they are changed here. Parameters
-  /// are packed unless they are baked, and `layer` and `camera_uniforms` are ignored.
-  ShaderOptions shader{};
-  Method method = Method::automatic;
-};
 
 /// Draws a tree into the host's framebuffer. The context that is current at construction must be
 /// current for every call, and for the destructor.
@@ -42,7 +29,7 @@ class Renderer {
   explicit Renderer(const Api& api, RendererOptions options = {})
       : gpu_(std::make_unique<Gpu>(api)),
         options_(std::move(options)),
-        fitted_(fit_to_context(options_.shader)) {}
+        fitted_(gpu_->limits.fit(options_)) {}
 
   /// Compiles only if the shader's text must change. After an Error, which holds the driver's log
   /// if there is one, the renderer still draws the scene that it had.
@@ -53,7 +40,7 @@ class Renderer {
 
   /// Changes the scene and the options in one step.
   void set_scene(const Sdf& tree, RendererOptions options) {
-    ShaderOptions fitted = fit_to_context(options.shader);
+    RendererOptions fitted = gpu_->limits.fit(options);
     load(tree, fitted);
     tree_ = tree;
     options_ = std::move(options);
@@ -63,7 +50,7 @@ class Renderer {
   /// Changes the options, with the same promises as `set_scene`.
   void set_options(RendererOptions options) {
     if (gpu_->program) return set_scene(tree_, std::move(options));
-    fitted_ = fit_to_context(options.shader);
+    fitted_ = gpu_->limits.fit(options);
     options_ = std::move(options);
   }
 
@@ -76,13 +63,17 @@ class Renderer {
     program.set(std::exchange(unsent_, {}));
     program.set("u_model_view", view);
     program.set("u_projection", projection);
-    if (fitted_.shading == Shading::host) describe_host_lights(program);
+    if (fitted_.shader.shading == Shading::host) describe_host_lights(program);
     gpu_->textures.while_bound([&] { gpu_->triangle.draw(); });
   }
 
   const Sdf& scene() const { return tree_; }
   const RendererOptions& options() const { return options_; }
-  Dialect dialect() const { return fitted_.dialect; }
+  Dialect dialect() const { return fitted_.shader.dialect; }
+  /// How the scene is drawn: `inlined` or `pruned`.
+  Method method() const { return gpu_->textures.empty() ? Method::inlined : Method::pruned; }
+  /// The scene's cells, or null if it is inlined or its last change failed to compile.
+  const PrunedScene* pruned() const { return pruned_ ? &*pruned_ : nullptr; }
   /// The number of programs built so far.
   std::size_t compile_count() const { return compile_count_; }
 
@@ -92,48 +83,70 @@ class Renderer {
     explicit Gpu(Api functions) : api(std::move(functions)) {}
 
     Api api;
+    detail::GlLimits limits{api};
     FullScreen triangle{api};
     Textures textures{api};
     std::optional<Program> program;
   };
 
-  Dialect context_dialect() const {
-    const Api& api = gpu_->api;
-    if (api.profile() == Profile::es) return api.version() >= 30 ? Dialect::es300 : Dialect::es100;
-    return api.profile() == Profile::core ? Dialect::glsl330 : Dialect::glsl110;
+  // Drivers take minutes to compile much more than this.
+  static constexpr std::size_t max_fallback_leaves = 256;
+
+  // None of the `load` functions changes what is drawn if it throws.
+  void load(const Sdf& tree, const RendererOptions& options) {
+    if (options.method != Method::automatic) {
+      return load_as(options.method == Method::pruned, tree, options);
+    }
+    // Each method has limits that the other lacks: long arrays inline, and deep stacks pruned.
+    const bool prune = prefers_pruned(tree);
+    try {
+      load_as(prune, tree, options);
+    } catch (const Error& first) {
+      if (prune && tree.record().leaves > max_fallback_leaves) throw;
+      try {
+        load_as(!prune, tree, options);
+      } catch (const Error&) {
+        throw first;
+      }
+    }
   }
 
-  int context_budget() const {
-    constexpr int literals = 16;  // Some drivers keep a shader's literals among its uniforms.
-    const Api& api = gpu_->api;
-    return (api.profile() == Profile::es
-                ? api.integer(enums::max_fragment_uniform_vectors)
-                : api.integer(enums::max_fragment_uniform_components) / 4) -
-           literals;
+  void load_as(bool prune, const Sdf& tree, const RendererOptions& options) {
+    if (prune) return load_pruned(tree, options);
+    load_program(tree, options.shader);
+    gpu_->textures.clear();
+    pruned_.reset();
   }
 
-  ShaderOptions fit_to_context(ShaderOptions options) const {
-    const ShaderOptions defaults;
-    if (options.dialect == defaults.dialect) options.dialect = context_dialect();
-    options.uniform_budget = options.uniform_budget == defaults.uniform_budget
-                                 ? context_budget()
-                                 : (std::min)(options.uniform_budget, context_budget());
-    if (options.storage == Storage::named) options.storage = Storage::packed;
-    options.layer = Layer::program;
-    options.camera_uniforms = true;
-    detail::validate(options);
-    return options;
+  void load_pruned(const Sdf& tree, const RendererOptions& options) {
+    if (pruned_ && pruned_->options() == options.prune) {
+      pruned_->update(tree);
+    } else {
+      pruned_ = PrunedScene{tree, options.prune};
+    }
+    try {
+      load_program(*pruned_, options.shader);
+    } catch (...) {
+      pruned_.reset();  // It is ahead of the textures, so the next scene must start afresh.
+      throw;
+    }
+    gpu_->textures.upload(pruned_->textures());
   }
 
-  /// Changes nothing if it throws.
-  void load(const auto& field, const ShaderOptions& options) {
+  void load_program(const auto& field, const ShaderOptions& options) {
     const std::uint64_t wanted = signature(field, options);
     if (gpu_->program && wanted == signature_) {
       unsent_ = params(field, options);
       return;
     }
     Shader shader = assemble(field, options);
-    gpu_->program = Program{gpu_->api, shader.vertex, shader.fragment};
+    Program program{gpu_->api, shader.vertex, shader.fragment};
+    {
+      const detail::FullScreenScope scope{gpu_->api};
+      int unit = 0;
+      for (const Sampler& sampler : shader.samplers) program.set(sampler.name, unit++);
+    }
+    gpu_->program = std::move(program);
     ++compile_count_;
     signature_ = wanted;
     unsent_ = std::move(shader.params);
@@ -149,9 +162,9 @@ class Renderer {
   }
 
   std::unique_ptr<Gpu> gpu_;
-  RendererOptions options_;
-  ShaderOptions fitted_;
+  RendererOptions options_, fitted_;
   Sdf tree_;
+  std::optional<PrunedScene> pruned_;
   std::uint64_t signature_ = 0;
   Params unsent_;
   std::size_t compile_count_ = 0;

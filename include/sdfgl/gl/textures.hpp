@@ -28,6 +28,9 @@ class Textures {
     for (std::size_t i = 0; i < textures.size(); ++i) upload(slots_[i], textures[i]);
   }
 
+  bool empty() const { return slots_.empty(); }
+  void clear() { slots_.clear(); }
+
   /// Calls `draw` with the nth texture on unit n, and then gives the units back to the host.
   template <std::invocable Draw>
   void while_bound(Draw&& draw) {

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <sdfgl/core/params.hpp>
+#include <sdfgl/prune/scene.hpp>
+#include <sdfgl/shader/assembler.hpp>
+#include <sdfgl/shader/field/pruned.hpp>
+#include <sdfgl/shader/options.hpp>
+#include <sdfgl/shader/shader.hpp>
+
+#include <cstdint>
+
+namespace sdfgl {
+namespace detail {
+
+inline Assembler pruned_assembler(const ShaderOptions& options) {
+  require_option(syntax_of(options).float_textures, "dialect",
+                 "one with float textures for a pruned scene", syntax_of(options).name);
+  return Assembler{options};
+}
+
+}  // namespace detail
+
+/// A shader that reads `scene.textures()`, the nth through `samplers[n]`. Its text depends only on
+/// the kinds of node in the tree.
+inline Shader assemble(const PrunedScene& scene, const ShaderOptions& options = {}) {
+  const detail::Assembler assembler = detail::pruned_assembler(options);
+  return assembler.shader(detail::pruned_code(scene, assembler.field_options()));
+}
+
+/// `assemble(scene, options).params`, without making any text. Set them after each update.
+inline Params params(const PrunedScene& scene, const ShaderOptions& options = {}) {
+  const detail::Assembler assembler = detail::pruned_assembler(options);
+  return assembler.params(detail::pruned_params(scene, assembler.field_options()));
+}
+
+/// Equal for two calls exactly when `assemble` gives them the same text. Makes no text.
+inline std::uint64_t signature(const PrunedScene& scene, const ShaderOptions& options = {}) {
+  const detail::Assembler assembler = detail::pruned_assembler(options);
+  return assembler.signature(detail::pruned_signature(scene, assembler.field_options()), true);
+}
+
+}  // namespace sdfgl
