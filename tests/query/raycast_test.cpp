@@ -1,21 +1,9 @@
-#include "../../benchmarks/support/blobs.hpp"
-#include "support/catch.hpp"
-
-#include <sdfgl/ops/paint.hpp>
-#include <sdfgl/query/evaluator.hpp>
-#include <sdfgl/shapes/plane.hpp>
+#include "query/fixtures.hpp"
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
-namespace raycast_test {
-
-using namespace sdfgl;
-using Catch::Approx;
-using Catch::Matchers::ContainsSubstring;
-
-const Sphere ball{{0, 0, 0}, 1};
-const Plane ground{{0, 0, 0}, {0, 1, 0}};
+namespace query_test {
 
 /// NaN for a miss, which fails any comparison.
 float reach(const Sdf& tree, glm::vec3 origin, glm::vec3 direction) {
@@ -103,12 +91,7 @@ TEST_CASE("a ray that starts inside finds its way out") {
 TEST_CASE("rays agree with a fine search in double, one at a time or many") {
   const Sdf tree = bench::blobs(40);
   const Evaluator scene{tree};
-  bench::Random random{3};
-  std::vector<Ray> rays(150);
-  for (Ray& ray : rays) {
-    ray.origin = 3.0f * random.direction();
-    ray.direction = glm::normalize(random.point_in(tree.bounds()) - ray.origin);
-  }
+  const std::vector<Ray> rays = rays_inward(150);
   std::vector<std::optional<Hit>> hits(rays.size());
   scene.raycast(rays, hits);
 
@@ -124,17 +107,35 @@ TEST_CASE("rays agree with a fine search in double, one at a time or many") {
     if (alone) {
       ++count;
       CHECK(alone->distance == Approx(t).margin(2e-5));
-      CHECK(hits[i].value().distance == Approx(t).margin(2e-5));
-      CHECK(glm::distance(hits[i].value().normal, alone->normal) < 1e-3f);
+      CHECK(glm::distance(alone->normal, glm::normalize(scene.gradient(alone->point))) < 1e-3f);
+      CHECK(hits[i].value().distance == alone->distance);
     }
   }
   CHECK(count > 30);
+}
+
+TEST_CASE("a pruned ray sees tags, the ground, and a cluster on a huge floor") {
+  Sdf row = Box{{0, -1, 0}, {1e4f, 0.5f, 1e4f}};
+  for (int i = 0; i < 100; ++i) {
+    row = row | Tag{Sphere{{i, 0, 0}, 0.25f}, i};
+  }
+  const Evaluator scene{GENERATE(false, true) ? row | translate(ground, {0, -1, 0}) : row};
+  for (int i = 0; i < 100; i += 9) {
+    const Hit hit = scene.raycast({i, 500, 0}, {0, -1, 0}).value();
+    CHECK(hit.distance == close_to(499.75));
+    CHECK(hit.tag == i);
+    CHECK(scene.raycast({i, 0, 0}, {1, 0, 0}).value().distance == Approx(0.25).margin(2e-5));
+  }
+  CHECK(scene.raycast({300, 2.5f, 0}, {4, -3, 0}).value().distance == Approx(5).margin(1e-4));
+  CHECK(!scene.raycast({-50, 0.2501f, 0}, {1, 0, 0}));
 }
 
 TEST_CASE("bad rays") {
   const Evaluator scene{ground | ball};
   const float nan = std::nanf("");
   CHECK_THROWS_WITH(scene.raycast({0, 2, 0}, {0, 0, 0}), ContainsSubstring("direction"));
+  std::vector<std::optional<Hit>> hits(2);
+  CHECK_THROWS_WITH(scene.raycast(rays_inward(3), hits), ContainsSubstring("length 3"));
   CHECK(!scene.raycast({nan, 2, 0}, {0, -1, 0}));
   CHECK(!scene.raycast({0, infinity, 0}, {0, -1, 0}));
   CHECK(!scene.raycast({0, 2, 0}, {nan, -1, 0}));
@@ -164,4 +165,4 @@ TEST_CASE("pixel_ray runs from the near plane to the far plane") {
   CHECK_THROWS_WITH(pixel_ray({0, 0}, size, view, glm::mat4{0}), ContainsSubstring("invertible"));
 }
 
-}  // namespace raycast_test
+}  // namespace query_test

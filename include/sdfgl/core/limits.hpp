@@ -29,4 +29,10 @@ inline constexpr std::size_t cell_steps = 4096;
 /// Characters in a node id or a prefix.
 inline constexpr std::size_t id_length = 96;
 
+/// Points in one call of `sample_grid`.
+inline constexpr std::size_t grid_points = std::size_t{1} << 30U;
+
+/// Bytes of pruned programs that an Evaluator keeps. At the limit it just stops pruning further.
+inline constexpr std::size_t query_cache_bytes = std::size_t{256} << 20U;
+
 }  // namespace sdfgl::limits

@@ -1,59 +1,77 @@
 #pragma once
 
-#include <sdfgl/node/sdf.hpp>
-#include <sdfgl/query/march.hpp>
-
-#include <optional>
-#include <span>
+#include <sdfgl/query/batch.hpp>
+#include <sdfgl/query/closest.hpp>
+#include <sdfgl/query/engine.hpp>
+#include <sdfgl/query/grid.hpp>
 
 namespace sdfgl {
 
-/// Answers questions about one tree on the CPU. Threads may share it.
+/// Answers questions about one tree on the CPU. It prunes a large tree where the questions fall,
+/// which changes no value, so it gets faster with use: keep it for as long as the tree lasts.
+///
+/// Threads may share one, and copies share what it has learnt. Spans of inputs and results must be
+/// of one length, and must not overlap.
 class Evaluator {
  public:
-  explicit Evaluator(Sdf tree = {}) : tree_(std::move(tree)), layout_(tree_.record()) {}
+  using Points = std::span<const glm::vec3>;
 
-  [[nodiscard]] const Sdf& tree() const { return tree_; }
+  explicit Evaluator(Sdf tree = {}) : engine_(std::make_shared<detail::Engine>(std::move(tree))) {}
 
-  [[nodiscard]] float eval(glm::vec3 p) const { return tree_.eval(p); }
+  // There is no move, so that every Evaluator always has a tree.
+  Evaluator(const Evaluator&) = default;
+  Evaluator& operator=(const Evaluator&) = default;
 
-  void eval(std::span<const glm::vec3> points, std::span<float> distances) const {
-    check_lengths("eval", points.size(), distances.size());
-    run<Pack>(points, [&](std::size_t at, const float* value) { distances[at] = *value; });
+  [[nodiscard]] const Sdf& tree() const { return engine_->tree; }
+
+  [[nodiscard]] float eval(glm::vec3 p) const {
+    return runner<F32>().run(engine_->list_at(p), p).distance();
   }
 
-  [[nodiscard]] glm::vec3 gradient(glm::vec3 p) const {
-    glm::vec3 out{0.0f};
-    gradient({&p, 1}, {&out, 1});
-    return out;
+  void eval(Points points, std::span<float> distances) const {
+    batch<Pack>("eval", points, distances, [](auto result) { return result.distance(); });
   }
 
-  void gradient(std::span<const glm::vec3> points, std::span<glm::vec3> gradients) const {
-    check_lengths("gradient", points.size(), gradients.size());
-    run<Dual<Pack>>(points, [&](std::size_t at, const float* value) {
-      gradients[at] = {value[block_size], value[2 * block_size], value[3 * block_size]};
-    });
+  /// (linear RGB, distance).
+  [[nodiscard]] glm::vec4 eval_material(glm::vec3 p) const {
+    return material(runner<F32, Channel::color>().run(engine_->list_at(p), p));
   }
 
-  /// The first place where a ray crosses the surface, from either side.
+  void eval_material(Points points, std::span<glm::vec4> materials) const {
+    batch<Pack, Channel::color>("eval_material", points, materials,
+                                [](auto result) { return material(result); });
+  }
+
+  /// The id of the innermost Tag on the shape that decides the field at `p`, or `no_tag`.
+  [[nodiscard]] int eval_tag(glm::vec3 p) const {
+    return static_cast<int>(runner<F32, Channel::tag>().run(engine_->list_at(p), p).coat().x);
+  }
+
+  void eval_tag(Points points, std::span<int> tags) const {
+    batch<Pack, Channel::tag>("eval_tag", points, tags,
+                              [](auto result) { return static_cast<int>(result.coat().x); });
+  }
+
+  /// The exact derivative, not normalised. At a crease it is one side's, and where there is no
+  /// direction, as at a sphere's centre, it is still finite.
+  [[nodiscard]] glm::vec3 gradient(glm::vec3 p) const { return gradient_and_value(p); }
+
+  void gradient(Points points, std::span<glm::vec3> gradients) const {
+    batch<Dual<Pack>>("gradient", points, gradients, [](auto result) { return result.gradient(); });
+  }
+
+  /// The nearest point of the surface, if the field is exact at `p`. Otherwise it is a point of the
+  /// surface that a local search could not improve. Nothing, if the search finds no surface.
+  [[nodiscard]] std::optional<glm::vec3> closest_point(glm::vec3 p) const {
+    const auto field = [this](glm::vec3 q) { return gradient_and_value(q); };
+    return detail::ClosestSearch{field, p}.run(engine_->layout.size);
+  }
+
+  /// The first place where a ray crosses the surface, from either side. A ray that is not finite
+  /// misses, and a zero direction is an Error.
   [[nodiscard]] std::optional<Hit> raycast(const Ray& ray) const {
-    if (ray.direction == glm::vec3{0.0f}) {
-      fail({"raycast: direction must not be zero"});
-    }
-    if (!is_finite(layout_.slope)) {
-      detail::step_slope(tree_.record());
-    }
-    detail::March march{layout_, ray};
-    while (march.searching()) {
-      march.advance(eval(march.point()));
-    }
-    if (!march.hit()) {
-      return {};
-    }
-    const glm::vec3 p = march.point();
-    const glm::vec3 g = gradient(p);
-    const glm::vec3 normal = glm::length(g) > 0 ? glm::normalize(g) : -march.direction();
-    return Hit{march.distance(), p, normal, tree_.eval_tag(p), march.from_inside()};
+    engine_->check(ray);
+    return engine_->cast(ray);
   }
 
   [[nodiscard]] std::optional<Hit> raycast(glm::vec3 origin, glm::vec3 direction,
@@ -63,43 +81,74 @@ class Evaluator {
 
   void raycast(std::span<const Ray> rays, std::span<std::optional<Hit>> hits) const {
     check_lengths("raycast", rays.size(), hits.size());
-    for (std::size_t i = 0; i < rays.size(); ++i) {
-      hits[i] = raycast(rays[i]);
+    for (const Ray& ray : rays) {
+      engine_->check(ray);
     }
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      hits[i] = engine_->cast(rays[i]);
+    }
+  }
+
+  /// A range that holds the field's value at every point of `box`.
+  [[nodiscard]] Interval range(const Bounds& box) const {
+    detail::check_box("range", box);
+    return engine_->range(box);
+  }
+
+  /// Sets `distances[x + size.x * (y + size.y * z)]` to the field at evenly spaced points from
+  /// `box.min` to `box.max`, both included. An axis with one point has it in the middle.
+  /// `threads` is the most to use, and 0 means one for each core.
+  void sample_grid(const Bounds& box, glm::ivec3 size, std::span<float> distances,
+                   int threads = 0) const {
+    detail::check_box("sample_grid", box);
+    check_lengths("sample_grid", detail::grid_points(size), distances.size());
+    if (threads < 0) {
+      fail({"sample_grid: threads is ", threads, ", but must not be negative"});
+    }
+    detail::GridSampler{engine_->program, engine_->pruners, box, size, distances.data()}.run(
+        engine_->whole, threads);
+  }
+
+  [[nodiscard]] std::vector<float> sample_grid(const Bounds& box, glm::ivec3 size) const {
+    detail::check_box("sample_grid", box);
+    std::vector<float> distances(detail::grid_points(size));
+    sample_grid(box, size, distances);
+    return distances;
   }
 
  private:
-  static void check_lengths(const char* query, std::size_t inputs, std::size_t outputs) {
-    if (inputs != outputs) {
-      fail({query, ": the spans must be of one length, but have ", inputs, " and ", outputs});
+  static void check_lengths(const char* query, std::size_t inputs, std::size_t results) {
+    if (inputs != results) {
+      fail(
+          {query, ": the span of results has length ", results, ", but must have length ", inputs});
     }
   }
 
-  template <Scalar T, class Write>
-  void run(std::span<const glm::vec3> points, const Write& write) const {
-    const detail::Program& program = detail::program_of(tree_.record());
-    std::vector<float> memory(detail::Machine<T>::memory_needed(program));
-    const detail::Machine<T> machine{program, memory.data()};
-    for (std::size_t first = 0; first < points.size(); first += block_size) {
-      const std::size_t count = (glm::min)(block_size, points.size() - first);
-      for (std::size_t i = 0; i < count; ++i) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-          float* to = machine.points() + axis * T::stride + i;
-          *to = points[first + i][static_cast<int>(axis)];
-          if constexpr (T::stride != T::block) {
-            to[(axis + 1) * block_size] = 1;
-          }
-        }
-      }
-      machine.run(program, count);
-      for (std::size_t i = 0; i < count; ++i) {
-        write(first + i, machine.distances() + i);
-      }
-    }
+  template <Scalar T>
+  static glm::vec4 material(detail::Result<T, Channel::color> result) {
+    return {result.coat(), result.distance()};
   }
 
-  Sdf tree_;
-  detail::Layout layout_;
+  template <Scalar T, Channel channel = Channel::none>
+  [[nodiscard]] detail::Runner<T, channel> runner() const {
+    return detail::Runner<T, channel>{engine_->program};
+  }
+
+  [[nodiscard]] glm::vec4 gradient_and_value(glm::vec3 p) const {
+    auto duals = runner<Dual<Pack>>();
+    const auto result = duals.run(engine_->list_at(p), p);
+    return {result.gradient(), result.distance()};
+  }
+
+  template <Scalar T, Channel channel = Channel::none, class Out, class Read>
+  void batch(const char* query, Points points, std::span<Out> results, const Read& read) const {
+    check_lengths(query, points.size(), results.size());
+    detail::run_batch<T, channel>(
+        engine_->program, engine_->values, points,
+        [to = results.data(), read](std::size_t i, auto result) { to[i] = read(result); });
+  }
+
+  std::shared_ptr<detail::Engine> engine_;
 };
 
 }  // namespace sdfgl

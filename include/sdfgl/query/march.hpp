@@ -10,7 +10,7 @@ namespace sdfgl::detail {
 inline bool all_finite(glm::vec3 p) { return is_finite(p.x) && is_finite(p.y) && is_finite(p.z); }
 
 /// One ray's search for the surface: while it is `searching()`, give `advance` the field at
-/// `point()`. The caller evaluates, so that many rays can share a batch.
+/// `point()`.
 ///
 /// It takes safe steps until the field changes sign, then narrows that bracket. Passing close to a
 /// surface is not a hit, so outlines are exact and no tolerance depends on the scene's scale.
@@ -35,7 +35,17 @@ class March {
   [[nodiscard]] glm::vec3 direction() const { return direction_; }
   [[nodiscard]] glm::vec3 point() const { return origin_ + t_ * direction_; }
 
-  void advance(float field) {
+  /// How far the ray still runs in a ball that holds `point()`.
+  [[nodiscard]] double run_in(glm::vec3 center, float radius) const {
+    const glm::dvec3 offset = glm::dvec3{center} - (origin_ + t_ * direction_);
+    const double along = glm::dot(offset, direction_);
+    const double inside = double{radius} * double{radius} - glm::dot(offset, offset);
+    return along + std::sqrt(along * along + glm::max(inside, 0.0));
+  }
+
+  /// `field` may come from a pruned list, whose surface is the tree's for the next `valid` of the
+  /// ray.
+  void advance(float field, double valid) {
     if (!is_finite(field)) {
       phase_ = Phase::missed;
       return;
@@ -51,6 +61,7 @@ class March {
     } else if (phase_ == Phase::probing) {
       step();
     } else {
+      valid_ = valid;
       arrive(here);
     }
   }
@@ -130,7 +141,7 @@ class March {
       least = glm::min(least, glm::max(detailed_.from - t_, finest * size()));
     }
     phase_ = t_ < end_ ? Phase::stepping : Phase::missed;
-    t_ = glm::min(t_ + glm::max(before_.room, least + resolution()), end_);
+    t_ = glm::min(t_ + glm::max(glm::min(before_.room, valid_), least + resolution()), end_);
   }
 
   /// False position, with every third round a bisection so that it always ends.
@@ -139,8 +150,10 @@ class March {
     const double width = beyond_.t - before_.t;
     const double share = before_.room / (before_.room - beyond_.room);
     const double guess = before_.t + share * width;
-    const bool done = glm::abs(guess - here.t) <= resolution() || ++rounds_ > 96;
-    t_ = done || rounds_ % 3 != 0 ? guess : before_.t + width / 2;
+    const double least = resolution();
+    const bool done = width <= 2 * least || ++rounds_ > 96;
+    const double next = rounds_ % 3 != 0 ? guess : before_.t + width / 2;
+    t_ = done ? guess : glm::clamp(next, before_.t + least, beyond_.t - least);
     phase_ = done ? Phase::hit : Phase::narrowing;
   }
 
@@ -150,6 +163,7 @@ class March {
   double t_ = 0, start_ = 0, end_ = 0;
   Span detailed_;
   Sample before_, beyond_;  ///< the nearest samples on each side of the surface
+  double valid_ = 0;        ///< for `before_`
   double most_room_ = 0;
   int side_ = 1;
   int steps_ = 0, rounds_ = 0;
