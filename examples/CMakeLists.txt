@@ -1,6 +1,8 @@
 if(TARGET sdfgl::io AND TARGET sdfgl::headless)
   add_executable(render_scene render_scene.cpp)
   sdfgl_configure_program(render_scene io headless)
+  add_executable(node_pictures EXCLUDE_FROM_ALL node_pictures.cpp)
+  sdfgl_configure_program(node_pictures io headless)
 else()
   message(STATUS "render_scene needs ${sdfgl_io_NEEDS}, and ${sdfgl_headless_NEEDS}")
 endif()
