@@ -215,8 +215,10 @@ TEST_CASE("the web page of a large scene draws from textures") {
     tree = SmoothUnion{tree, Paint{Sphere{at, 0.2f}, {t / 90, 0.5f, 0.2f}}, 0.05f};
   }
   const Scene scene{tree};
+  WebOptions options;
+  options.shader.uniform_budget = 100;
   const json result = run_in_chromium(
-      web_page(scene),
+      web_page(scene, options),
       std::string{use_page_js} + "return {note: find('#note').textContent, first: picture()};");
   CHECK(result["note"].get<std::string>() == "This scene is too large for sliders.");
   check_page(result["first"], tree, scene.view);
