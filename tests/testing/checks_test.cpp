@@ -102,6 +102,68 @@ struct Misplaced : Modifier<Misplaced<Child>> {
   [[nodiscard]] Placement placement() const { return {}; }
 };
 
+/// Doubles x and the value, and misstates one thing about that.
+template <Node Child>
+struct Boastful : Modifier<Boastful<Child>> {
+  Child child;
+  glm::vec3 errors;  ///< in the stretch, the child's region and the child's band
+
+  static constexpr std::string_view name = "boastful";
+  static constexpr auto fields = field_list(field("errors", &Boastful::errors));
+  static constexpr float lipschitz = 4;
+
+  Boastful(Child child_, glm::vec3 errors_) : child(std::move(child_)), errors(errors_) {}
+  template <Scalar T>
+  static Vec3<T> warp(Vec3<T> p, Vec3<T> /*errors*/) {
+    return {2 * p.x, p.y, p.z};
+  }
+  template <Scalar T>
+  static T adjust(T d, Vec3<T> /*errors*/) {
+    return 2 * d;
+  }
+  [[nodiscard]] float stretch(const Bounds& /*region*/) const { return 2 - errors.x; }
+  [[nodiscard]] Bounds child_region(const Bounds& region) const {
+    return {region.min * glm::vec3{2, 1, 1} + errors.y, region.max * glm::vec3{2, 1, 1}};
+  }
+  [[nodiscard]] Interval child_band(Interval band) const {
+    return {band.low / 2, band.high / 2 - errors.z};
+  }
+};
+
+/// A smooth union of width 1, which declares another width and bulge.
+template <Node A, Node B>
+struct Understated : Combiner<Understated<A, B>> {
+  A a;
+  B b;
+  glm::vec2 declared;
+
+  static constexpr std::string_view name = "understated";
+  static constexpr auto fields = field_list(field("declared", &Understated::declared));
+
+  Understated(A a_, B b_, glm::vec2 declared_) : a(a_), b(b_), declared(declared_) {}
+  template <Scalar T>
+  static T combine(T x, T y, Vec2<T> /*declared*/) {
+    return SmoothUnion<A, B>::template combine<T>(x, y, 1);
+  }
+  [[nodiscard]] Blend blend() const { return {Blend::Type::join, declared.x, declared.y}; }
+};
+
+/// An egg or a ball with a halved field, which claims to be an exact, symmetric shape.
+struct Vain : Primitive<Vain> {
+  float lean;
+
+  static constexpr std::string_view name = "vain";
+  static constexpr auto fields = field_list(field("lean", &Vain::lean));
+  static constexpr bool exact = true, symmetric = true;
+
+  explicit Vain(float lean_) : lean(lean_) {}
+  template <Scalar T>
+  static T distance(Vec3<T> p, T tilt) {
+    return 0.5 * (length(p) - 1) + tilt * p.y;
+  }
+  [[nodiscard]] Extent extent(float level) const { return Extent::ball({0, 0, 0}, 2 + 4 * level); }
+};
+
 void require_failure(const Report& report, const std::string& words) {
   REQUIRE_FALSE(report.passed);
   CHECK_THAT(report.message, ContainsSubstring(words));
@@ -154,6 +216,21 @@ TEST_CASE("bounds that are 1% short fail, at any level", "[testing]") {
 TEST_CASE("a false claim to be convex fails", "[testing]") {
   require_failure(check_convex(Faulty{{0, 0.6f, 0, 0.3f}, {}}), "not convex");
   require_failure(check_cpu(Faulty{{0, 0.6f, 0, 0.3f}, {}}), "not convex");
+}
+
+TEST_CASE("each false declaration fails", "[testing]") {
+  const Sdf ball = Sphere{{0, 0, 0}, 1};
+  CHECK(check_cpu(Boastful{ball, {0, 0, 0}}, quick));
+  require_failure(check_declarations(Boastful{ball, {0.1f, 0, 0}}, quick), "stretch");
+  require_failure(check_declarations(Boastful{ball, {0, 0.1f, 0}}, quick), "child_region");
+  require_failure(check_declarations(Boastful{ball, {0, 0, 0.1f}}, quick), "child_band");
+
+  CHECK(check_cpu(Understated{ball, ball, {1, 0.25f}}, quick));
+  CHECK_THAT((Understated{ball, ball, {0.9f, 0.25f}}), !KeepsItsDeclarations(quick));
+  require_failure(check_declarations(Understated{ball, ball, {1, 0.24f}}, quick), "blend()");
+
+  require_failure(check_declarations(Vain{0}, quick), "not exact");
+  require_failure(check_declarations(Vain{0.1f}, quick), "not symmetric");
 }
 
 TEST_CASE("NaN at a single point fails every comparison", "[testing]") {

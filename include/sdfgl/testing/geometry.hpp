@@ -102,6 +102,36 @@ inline void follow_steepest(const Probe& probe, const Bounds& region, double bou
   }
 }
 
+/// A field is a distance if it is never steeper than 1, and from any point there is a way as long
+/// as the value that ends on the surface.
+inline testing::Report check_distances(Probe& probe, bool inside_too) {
+  Worst steep;
+  Worst low;
+  for (std::size_t i = 0; i <= probe.count / 3 && !low.failed(); ++i) {
+    const glm::dvec3 p = probe.anywhere();
+    const double value = probe(p);
+    if (value < 0 && !inside_too) {
+      continue;
+    }
+    const auto end = [&](const glm::dvec3& uphill) {
+      return glm::length(uphill) > 0 ? p - value * glm::normalize(uphill) : p;
+    };
+    const auto closeness = [&](const glm::dvec3& uphill) { return -std::abs(probe(end(uphill))); };
+    glm::dvec3 uphill = probe.slope(p, 1e-6 * probe.size);
+    // Differences mislead beside a crease, and in a node that has only a float formula.
+    for (int tries = 0; tries < 4 && -closeness(uphill) > probe.allowed(p); ++tries) {
+      uphill = probe.climb(probe.slope(p, 1e-3 * probe.size), 0.5, 300, closeness);
+    }
+    const double left = -closeness(uphill);
+    low.consider(left - probe.allowed(p), p, std::abs(value), std::abs(value) + left);
+    follow_steepest(probe, Bounds::everywhere(), 1, p, i % 2 == 0 ? end(uphill) : probe.anywhere(),
+                    steep);
+  }
+  const std::string subject = probe.subject() + " is not exact";
+  return steep.failed() ? steep.report(subject, "the slope is", "a distance's is at most")
+                        : low.report(subject, "it puts the surface at", "the nearest found is at");
+}
+
 }  // namespace sdfgl::detail
 
 namespace sdfgl::testing {
@@ -159,7 +189,10 @@ inline Report check_lipschitz(const Sdf& node, const CheckOptions& options = {})
 /// only near the surface, and so may be less than `lipschitz_bound`.
 inline Report check_safe_steps(const Sdf& node, const CheckOptions& options = {}) {
   detail::Probe probe{node, options};
-  const double slope = detail::step_slope(node.record());
+  const double slope = detail::lipschitz_of(node.record(), Bounds::everywhere(), {{0, 0}});
+  if (!is_finite(slope)) {
+    return {false, probe.subject() + ": marchers refuse it, as they find no safe step"};
+  }
   detail::Worst worst;
   for (std::size_t i = 0; i <= probe.count / 8; ++i) {
     const std::optional<glm::dvec3> q = probe.on_surface();
@@ -173,34 +206,10 @@ inline Report check_safe_steps(const Sdf& node, const CheckOptions& options = {}
   return worst.report(probe.subject(), "a marcher steps", "the surface is within");
 }
 
-/// The field is the true distance to its surface, inside and out: it is never steeper than 1, and
-/// from any point there is a way as long as the value that ends on the surface.
+/// The field is the true distance to its surface, inside and out.
 inline Report check_exact(const Sdf& node, const CheckOptions& options = {}) {
   detail::Probe probe{node, options};
-  detail::Worst steep;
-  detail::Worst low;
-  for (std::size_t i = 0; i <= probe.count / 3 && !low.failed(); ++i) {
-    const glm::dvec3 p = probe.anywhere();
-    const double value = probe(p);
-    const auto end = [&](const glm::dvec3& uphill) {
-      return glm::length(uphill) > 0 ? p - value * glm::normalize(uphill) : p;
-    };
-    const auto closeness = [&](const glm::dvec3& uphill) { return -std::abs(probe(end(uphill))); };
-    glm::dvec3 uphill = probe.slope(p, 1e-6 * probe.size);
-    // Differences mislead beside a crease, and in a node that has only a float formula.
-    for (int tries = 0; tries < 4 && -closeness(uphill) > probe.allowed(p); ++tries) {
-      uphill = probe.climb(probe.slope(p, 1e-3 * probe.size), 0.5, 300, closeness);
-    }
-    const double left = -closeness(uphill);
-    low.consider(left - probe.allowed(p), p, std::abs(value), std::abs(value) + left);
-    const double change = std::abs(value - probe(0.5 * (p + end(uphill))));
-    steep.consider(change - 0.5 * std::abs(value) - probe.allowed(p), p,
-                   value == 0 ? 0 : 2 * change / std::abs(value), 1);
-    detail::follow_steepest(probe, Bounds::everywhere(), 1, p, probe.anywhere(), steep);
-  }
-  const std::string subject = probe.subject() + " is not exact";
-  return steep.failed() ? steep.report(subject, "the slope is", "a distance's is at most")
-                        : low.report(subject, "it puts the surface at", "the nearest found is at");
+  return detail::check_distances(probe, true);
 }
 
 /// The field is convex along every line, as a primitive that declares `convex` promises.

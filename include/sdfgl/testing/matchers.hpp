@@ -64,6 +64,9 @@ inline CheckMatcher StaysInBounds(const CheckOptions& options = {}) {
 inline CheckMatcher KeepsLipschitzBound(const CheckOptions& options = {}) {
   return {"keeps its Lipschitz bound", check_lipschitz, options};
 }
+inline CheckMatcher KeepsItsDeclarations(const CheckOptions& options = {}) {
+  return {"keeps its declarations", check_declarations, options};
+}
 inline CheckMatcher HasSafeSteps(const CheckOptions& options = {}) {
   return {"has safe steps", check_safe_steps, options};
 }

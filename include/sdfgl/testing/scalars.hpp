@@ -138,9 +138,14 @@ inline Report check_gradient(const Sdf& node, const CheckOptions& options = {}) 
     const glm::dvec3 found{duals[i].y, duals[i].z, duals[i].w};
     const double step = 3e-4 * (probe.size + glm::length(p));
     const glm::dvec3 expected = probe.slope(p, step);
-    const double allowed = 0.01 * glm::max(1.0, glm::length(expected));
+    const double allowed = 0.01 * glm::max(1.0, glm::length(found));
+    // Tight curves need a short step, and a node that has only a float formula a long one.
+    if (glm::distance(found, expected) <= allowed ||
+        glm::distance(found, probe.slope(p, step / 300)) <= allowed) {
+      continue;
+    }
     double doubt = 0;  // how much the slope varies close by, as it does beside a crease
-    for (int n = 0; n < 16 && glm::distance(found, expected) > allowed; ++n) {
+    for (int n = 0; n < 16; ++n) {
       const glm::dvec3 beside = p + probe.offset(step * (n + 1) / 2);
       doubt = glm::max(doubt, glm::distance(probe.slope(beside, step), expected));
     }
