@@ -88,6 +88,18 @@ TEST_CASE("a float target keeps values exactly") {
   CHECK(target.colors()[0] == glm::vec4{-3.25f, 1e9f, 1e-9f, 7});
 }
 
+TEST_CASE("a loader may have the form of GLX's or of SDL's") {
+  const gl::HeadlessContext context;
+  const auto like_glx = [](const unsigned char* name) {
+    return eglGetProcAddress(reinterpret_cast<const char*>(name));
+  };
+  const auto like_sdl = [](const char* name) {
+    return reinterpret_cast<void*>(eglGetProcAddress(name));
+  };
+  CHECK(gl::Api{like_glx}.version() == context.api().version());
+  CHECK(gl::Api{like_sdl}.version() == context.api().version());
+}
+
 TEST_CASE("OpenGL failures are errors that say why") {
   CHECK_THROWS_WITH(gl::Api{eglGetProcAddress}, ContainsSubstring("no OpenGL context"));
   const gl::HeadlessContext context;

@@ -13,7 +13,8 @@ TEST_CASE("a texture is sent whole, and after that only where it changed") {
   const int dimensions = GENERATE(2, 3), channels = GENERATE(1, 4);
   const int layers = dimensions == 3 ? 2 : 1;
   Texture texture{dimensions, channels, {5, 3, layers}, {}, true, {}};
-  texture.texels.resize(static_cast<std::size_t>(15 * layers * channels));
+  const int count = 15 * layers * channels;
+  texture.texels.resize(static_cast<std::size_t>(count));
   std::iota(texture.texels.begin(), texture.texels.end(), 1.0f);
 
   const gl::HeadlessContext context;

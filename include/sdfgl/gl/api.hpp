@@ -8,12 +8,14 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 namespace sdfgl::gl {
 
-/// `eglGetProcAddress`, `glfwGetProcAddress`, `SDL_GL_GetProcAddress`, or a lambda like them.
+/// `eglGetProcAddress`, `glfwGetProcAddress`, `SDL_GL_GetProcAddress`, `glXGetProcAddress` (whose
+/// characters are unsigned), or a lambda like them.
 template <class F>
-concept Loader = std::invocable<F&, const char*>;
+concept Loader = std::invocable<F&, const char*> || std::invocable<F&, const unsigned char*>;
 
 }  // namespace sdfgl::gl
 
@@ -68,7 +70,8 @@ class Api {
   template <Loader F>
   explicit Api(F loader)
       : find_([&loader](const char* name) {
-          return reinterpret_cast<detail::GlAddress>(loader(name));
+          using Char = std::conditional_t<std::invocable<F&, const char*>, char, unsigned char>;
+          return reinterpret_cast<detail::GlAddress>(loader(reinterpret_cast<const Char*>(name)));
         }) {
     find_ = nullptr;
     describe_context();
