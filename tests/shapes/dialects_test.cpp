@@ -23,16 +23,16 @@ Picture draw(const Sdf& tree, const support::Camera& camera, ContextKind kind,
   return Picture{target};
 }
 
-void check_dialects(const Sdf& tree, const support::Camera& camera, ShaderOptions options) {
-  const Picture expected =
-      draw(tree, camera, ContextKind::compatibility, {options, gl::Method::inlined});
+void check_dialects(const Sdf& tree, const support::Camera& camera, gl::RendererOptions options) {
+  const Picture expected = draw(tree, camera, ContextKind::compatibility, options);
   CHECK(expected.coverage() > 20);
   for (const auto& [kind, dialect] :
        {std::pair{ContextKind::core, Dialect::glsl330}, std::pair{ContextKind::es2, Dialect::es100},
         std::pair{ContextKind::es3, Dialect::es300}}) {
+    if (options.method == gl::Method::pruned && dialect == Dialect::es100) continue;
     INFO(detail::syntax_of(dialect).name);
-    options.dialect = dialect;
-    CHECK(draw(tree, camera, kind, {options, gl::Method::inlined}).differences(expected) <= 2);
+    options.shader.dialect = dialect;
+    CHECK(draw(tree, camera, kind, options).differences(expected) <= 2);
   }
 }
 
@@ -54,18 +54,20 @@ std::vector<Sdf> shelves() {
 TEST_CASE("every dialect draws the whole catalogue alike") {
   for (const Sdf& shelf : shelves()) {
     INFO(outline_of(shelf));
-    check_dialects(shelf, support::looking({3, 4, 15}), {});
+    check_dialects(shelf, support::looking({3, 4, 15}), {.method = gl::Method::inlined});
   }
 }
 
 TEST_CASE("every dialect draws a random tree with cuts, shadows and occlusion alike") {
   const Sdf tree = random_tree(7, {.bounded = true}) | Sdf{Plane{{0, -1, 0}, {0, 1, 0}}};
   INFO(outline_of(tree));
+  const PruneOptions coarse{.max_3d_texture_size = 8};  // Quick to build without optimisation.
+  const ShaderOptions options{.clip_planes = {{0, 0, -1, 0.5f}},
+                              .soft_shadows = true,
+                              .ambient_occlusion = true,
+                              .srgb = true};
   check_dialects(tree, support::looking({2, 2, 4}),
-                 {.clip_planes = {{0, 0, -1, 0.5f}},
-                  .soft_shadows = true,
-                  .ambient_occlusion = true,
-                  .srgb = true});
+                 {options, GENERATE(gl::Method::inlined, gl::Method::pruned), coarse});
 }
 
 }  // namespace dialects_test
