@@ -4,6 +4,8 @@
 
 #include <sdfgl/math/vec.hpp>
 
+#include <initializer_list>
+
 #include <sdfgl/core/macros_off.inc>
 
 namespace sdfgl::detail {
@@ -37,10 +39,21 @@ SDFGL_INLINE Vec2<T> direction_at(const T& angle) {
   return {cos(angle), sin(angle)};
 }
 
-/// From -pi to pi. GLSL leaves atan(0, 0) undefined.
+/// From -pi to pi and within 1e-6, which is enough to choose a sector. `atan` is slower, in GLSL it
+/// is undefined at the origin, and drivers differ in its accuracy.
 template <Scalar T>
 SDFGL_INLINE T angle_of(const Vec2<T>& v) {
-  return atan(v.y, select(abs(v.x) < 1e-18, T{1e-18}, v.x));
+  constexpr double pi = 3.141592653589793;
+  const Vec2<T> size = abs(v);
+  const T t = min(size.x, size.y) / max(max(size.x, size.y), 1e-30);
+  T series = 0.006811695;  // a minimax fit of atan(t) / t on [0, 1]
+  for (const double next :
+       {-0.033603905, 0.079623282, -0.13233319, 0.198078089, -0.333173672, 0.999996111}) {
+    series = series * (t * t) + next;
+  }
+  const T in_quadrant = select(size.x < size.y, pi / 2 - series * t, series * t);
+  const T in_half = select(v.x < 0, pi - in_quadrant, in_quadrant);
+  return select(v.y < 0, -in_half, in_half);
 }
 
 /// How far `x` lies outside the range from 0 to `end`, with a sign.

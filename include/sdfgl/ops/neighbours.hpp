@@ -23,6 +23,12 @@ struct Neighbourhood {
   [[nodiscard]] bool capped() const { return cap < far_away; }
 };
 
+/// The field of a repetition, at a distance of `gap` from wherever a copy can be below the cap.
+template <Scalar T>
+SDFGL_INLINE T capped_value(const T& least_sample, const T& cap, const T& gap) {
+  return select(gap > 0, cap + gap, min(least_sample, cap));
+}
+
 /// The values of a child that matter, once those above `cap` are cut down to it.
 inline Interval capped_band(Interval band, float cap) {
   return cap < far_away ? Interval{glm::min(band.low, cap), glm::min(band.high, cap)} : band;

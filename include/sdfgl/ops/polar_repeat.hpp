@@ -31,16 +31,20 @@ struct Wheel {
     const glm::dvec3 side = glm::normalize(other - up * glm::dot(other, up));
     across = glm::vec3{side};
     ahead = glm::vec3{glm::cross(up, side)};
-    const Frame frame{to_local(), 1, true};
+    if (count == 1) {
+      return;
+    }
 
+    const Frame frame{to_local(), 1, true};
     const float sector = full_turn / static_cast<float>(count);
     const auto samples = [&](const Neighbourhood& around) {
-      return look_at(around, sector, static_cast<float>(count)), most();
+      look_at(around, sector, static_cast<float>(count));
+      return most();
     };
     const float gap = inner_radius(ExtentFinder{}.find(child, 0, frame).box, about_z);
     const float highest = 0.5f * glm::min(gap, limits::magnitude) * glm::min(sector, 1.0f);
     const Neighbourhood chosen = choose_neighbourhood(child, frame, false, highest, samples);
-    samples(chosen);
+    look_at(chosen, sector, static_cast<float>(count));
     if (chosen.capped()) {
       const Bounds& box = chosen.box;
       cap = chosen.cap;
@@ -149,7 +153,7 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
                   T ceiling) {
     const Vec3<T> up = u.yzx() * v.zxy() - u.zxy() * v.yzx();
     const Vec2<T> q{length(Vec2<T>{dot(p, u), dot(p, v)}), dot(p, up)};
-    return min(d, ceiling) + length(q - clamp(q, band.xy(), band.zw()));
+    return detail::capped_value(d, ceiling, length(q - clamp(q, band.xy(), band.zw())));
   }
 
   [[nodiscard]] int most_samples() const { return glm::min(static_cast<int>(most()), count); }

@@ -29,7 +29,13 @@ struct Tiling {
         spacing = glm::min(spacing, glm::abs(period[i]));
       }
     }
-    const auto samples = [&](const Neighbourhood& around) { return look_at(around), most(); };
+    if (spacing == far_away) {
+      return;  // one copy
+    }
+    const auto samples = [&](const Neighbourhood& around) {
+      look_at(around);
+      return most();
+    };
     const Neighbourhood chosen = choose_neighbourhood(child, {}, true, spacing / 2, samples);
     if (samples(chosen) > limits::samples) {
       reject("repeat", "period", period,
@@ -113,7 +119,7 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
   static T finish(Vec3<T> p, T d, V pitch, V rate, V end, V from, V to, V box_min, V box_max,
                   T ceiling) {
     const V q = p - pitch * copy_at(p * rate + 0.5 * (from + to), end);
-    return min(d, ceiling) + length(q - clamp(q, box_min, box_max));
+    return detail::capped_value(d, ceiling, length(q - clamp(q, box_min, box_max)));
   }
 
   [[nodiscard]] int most_samples() const { return static_cast<int>(most()); }

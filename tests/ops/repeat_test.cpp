@@ -1,0 +1,156 @@
+// Repetitions against the least value of every copy.
+
+#include <sdfgl/testing/matchers.hpp>
+
+#include "support/catch.hpp"
+#include "support/random_tree.hpp"
+
+namespace repeat_test {
+
+using namespace sdfgl;
+using namespace sdfgl::testing;
+using references::Distance;
+using references::grid_of;
+using references::wheel_of;
+
+const glm::vec3 o{0};
+const CheckOptions quick{.points = 150};
+
+Distance values_of(const Sdf& node) {
+  return [=](glm::dvec3 p) { return node.eval(p); };
+}
+
+/// Off-centre, and each of a kind whose copies can be told apart by their places alone.
+std::vector<Sdf> exact_children() {
+  const glm::vec3 c{1.4f, -0.3f, 0.8f};
+  const Sdf ball = Sphere{c, 0.3f};
+  const Sdf box = Box{c, {0.4f, 0.1f, 0.2f}};
+  const Sdf rod = Capsule{c - 0.4f, c + glm::vec3{0.5f, 0.3f, 0}, 0.05f};
+  return {ball,
+          box,
+          rod,
+          rotate(box, 0.7f, {1, 2, 3}),
+          scale(Sdf{Pyramid{c, 0.2f, 0.3f}}, 1.5f),
+          ball | rod,
+          ball & box,
+          box - ball,
+          SmoothUnion{box, rod, 0.3f},
+          ChamferSubtraction{ball, box, 0.03f},
+          Offset{box, 0.1f},
+          Shell{rod, 0.02f},
+          Extrude{Sdf{Segment{c, {1, 0}, 0.1f}}, 0.2f},
+          Repeat{ball, {0.2f, 0.1f, 0}, {3, 2, 1}}};
+}
+
+TEST_CASE("the nearest copy may be in the previous cell", "[repeat]") {
+  const Repeat twice{Sphere{{1.4f, 0, 0}, 0.5f}, {4, 0, 0}, {2, 1, 1}};
+  CHECK(twice.eval({2.1f, 0, 0}) == Catch::Approx(0.2).margin(1e-6));
+  CHECK(eval_glsl(twice, std::vector{glm::vec3{2.1f, 0, 0}})[0] == Catch::Approx(0.2).margin(1e-6));
+  CHECK(twice.bounds().max.x == Catch::Approx(5.9));
+}
+
+TEST_CASE("a grid is the least of all its copies", "[repeat]") {
+  const std::pair<glm::vec3, glm::ivec3> grids[] = {
+      {{1.5f, -2, 1}, {4, 3, 3}}, {{0.15f, 0, 0}, {30, 1, 1}}, {{-0.3f, 1, 0.4f}, {7, 1, 6}}};
+  for (const Sdf& child : exact_children()) {
+    for (const auto& [period, count] : grids) {
+      const Sdf grid = Repeat{child, period, count};
+      INFO(outline_of(grid));
+      CHECK_THAT(grid, AgreesWith(grid_of(values_of(child), period, count), quick));
+    }
+  }
+}
+
+TEST_CASE("a wheel is the least of all its copies", "[repeat]") {
+  const std::pair<int, glm::vec3> wheels[] = {
+      {2, {0, 1, 0}}, {9, {0, 0, -1}}, {40, {0, 1, 0}}, {12, {2, -0.4f, 1}}};
+  for (const Sdf& child : exact_children()) {
+    for (const auto& [count, axis] : wheels) {
+      const Sdf wheel = PolarRepeat{child, count, axis};
+      INFO(outline_of(wheel));
+      CHECK_THAT(wheel, AgreesWith(wheel_of(values_of(child), count, axis), quick));
+    }
+  }
+}
+
+/// The value is the brute-force one up to the cap, and at least the cap beyond.
+void check_up_to_cap(const Sdf& node, const Distance& all_copies, float cap) {
+  INFO(outline_of(node) << "capped at " << cap);
+  const auto expected = [&](glm::dvec3 p) {
+    const double least = all_copies(p);
+    return least < cap ? least : std::max(node.eval(p), double{cap});
+  };
+  CHECK_THAT(node, AgreesWith(expected, quick));
+  CHECK_THAT(node, KeepsLipschitzBound(quick));
+  CHECK_THAT(node, StaysInBounds({.points = 32}));
+}
+
+TEST_CASE("copies of any child have the right surface and a continuous field", "[repeat]") {
+  int capped = 0;
+  for (std::uint64_t seed = 0; seed < 16; ++seed) {
+    const int dimension = seed % 5 == 0 ? 2 : 3;
+    const Sdf tree = random_tree(
+        seed, {.leaves = 1 + static_cast<int>(seed % 2), .bounded = true, .dimension = dimension});
+    const Sdf child = translate(tree, glm::vec2{4, 1});
+    const Repeat grid{child, {2, -1.5f, 0}, {6, 5, 1}};
+    const PolarRepeat wheel{child, 17};
+    check_up_to_cap(grid, grid_of(values_of(child), grid.period, grid.count), grid.cap);
+    check_up_to_cap(wheel, wheel_of(values_of(child), 17, wheel.axis), wheel.cap);
+    capped += (grid.cap < far_away ? 1 : 0) + (wheel.cap < far_away ? 1 : 0);
+  }
+  CHECK(capped > 6);
+}
+
+TEST_CASE("a capped field runs in GLSL, and still allows long steps", "[repeat]") {
+  const Sdf leaning = rotate(Sdf{Ellipsoid{{3, 0, 0}, {0.6f, 0.2f, 0.3f}}}, 0.6f, {1, 1, 1});
+  for (const Sdf& node :
+       {Sdf{Repeat{leaning, {1, 1, 1}, {20, 1, 20}}}, Sdf{PolarRepeat{leaning, 30}}}) {
+    CHECK_THAT(node, IsSound(quick));
+    CHECK(node.eval({0, 100, 0}) > 90);
+  }
+}
+
+TEST_CASE("the work for a point does not grow with the count", "[repeat]") {
+  const auto work = [](const Sdf& node) { return node.record().work; };
+  for (const Sdf& child : exact_children()) {
+    CHECK(work(Repeat{child, {2, 2, 2}, glm::ivec3{1'000'000}}) ==
+          work(Repeat{child, {2, 2, 2}, {3, 3, 3}}));
+  }
+  const Sdf bead = Sphere{{100, 0, 0}, 0.05f};
+  CHECK(Repeat{bead, {1, 1, 1}, {20, 20, 20}}.most_samples() == 1);
+  CHECK(PolarRepeat{bead, 2000}.most_samples() == 2);
+}
+
+TEST_CASE("endless children repeat, until too many copies overlap", "[repeat]") {
+  const Sdf slab = Shell{Sdf{Plane{o, {0, 1, 0}}}, 0.2f};
+  const Sdf slope = Plane{o, {1, 2, 0}};
+  CHECK(Repeat{slab, {0, 1, 0}, {1, 9, 1}}.eval({50, 3.25f, 0}) == Catch::Approx(0.15));
+  CHECK_THAT((Repeat{slope, {1, 0, 0}, {5, 1, 1}}),
+             AgreesWith(grid_of(values_of(slope), {1, 0, 0}, {5, 1, 1})));
+  CHECK_THAT((PolarRepeat{slope, 5}), AgreesWith(wheel_of(values_of(slope), 5, {0, 1, 0})));
+  CHECK_THROWS_WITH((Repeat{slope, {1, 1, 1}, {20, 20, 20}}),
+                    Catch::Matchers::ContainsSubstring("8000 copies overlap"));
+}
+
+TEST_CASE("deep nests of repetitions are built at once, or refused", "[repeat]") {
+  Sdf nest = Sphere{{1, 0, 0}, 0.5f};
+  for (int i = 0; i < 5000; ++i) {
+    nest = PolarRepeat{Sdf{Repeat{nest, {1, 1, 1}, {1, 1, 1}}}, 1};
+  }
+  CHECK(nest.eval(o) == 0.5f);
+  const auto deepen = [&] {
+    for (Sdf row = Sphere{o, 1};; row = Repeat{row, {1, 0, 0}, {2, 1, 1}}) {
+    }
+  };
+  CHECK_THROWS_WITH(deepen(), Catch::Matchers::ContainsSubstring("nest fewer repetitions"));
+}
+
+TEST_CASE("each copy keeps its colours and tags", "[repeat]") {
+  const Sdf red = Tag{Sdf{Paint{Sdf{Sphere{{-0.4f, 0, 0}, 0.05f}}, {1, 0, 0}}}, 1};
+  const Sdf blue = Tag{Sdf{Paint{Sdf{Sphere{{0.9f, 0, 0}, 0.05f}}, {0, 0, 1}}}, 2};
+  const Sdf row = Repeat{red | blue, {1, 0, 0}, {5, 1, 1}};
+  CHECK(glm::vec3{row.eval_material({2.6f, 0, 0})} == glm::vec3{1, 0, 0});
+  CHECK(row.eval_tag({2.9f, 0, 0}) == 2);
+}
+
+}  // namespace repeat_test
