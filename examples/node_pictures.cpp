@@ -1,7 +1,11 @@
-// Draws the pictures of docs/nodes.md into a folder: each solid, and a slice of each profile.
+// Draws the pictures of docs/nodes.md into a folder: each solid, a slice of each profile, and the
+// example models.
 
 #include <sdfgl/testing/slice.hpp>
 
+#include "models/flange.hpp"
+#include "models/frog.hpp"
+#include "models/lattice.hpp"
 #include "node_gallery.hpp"
 #include "picture.hpp"
 
@@ -24,6 +28,9 @@ int main(int argc, char** argv) try {
       picture::write_picture({visible_form(node), gallery_view}, path, {side, side});
     }
   }
+  picture::write_picture(models::flange(), folder / "flange.png", {400, 300});
+  picture::write_picture(models::frog(), folder / "frog.png", {400, 300});
+  picture::write_picture(models::lattice(), folder / "lattice.png", {400, 300});
 } catch (const std::exception& error) {
   std::cerr << "error: " << error.what() << '\n';
   return 1;
