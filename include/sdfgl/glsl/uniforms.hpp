@@ -46,6 +46,8 @@ class Uniforms {
   explicit Uniforms(Storage storage, std::string array_name = {})
       : storage_(storage), array_name_(std::move(array_name)) {}
 
+  [[nodiscard]] Storage storage() const { return storage_; }
+
   /// Stores one value. If `expression` is not null, sets it to the GLSL that reads the value.
   void add(std::string name, FieldType type, const float* numbers, std::string* expression) {
     const std::size_t count = number_count(type);

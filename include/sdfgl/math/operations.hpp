@@ -32,9 +32,9 @@ concept Scalar = requires {
 
 /// The base of the result of a comparison, which one scalar may hold for many points.
 struct Condition {
-  template <std::same_as<bool> Bool>
-  operator Bool() const {
-    static_assert(!std::same_as<Bool, bool>,
+  template <std::same_as<bool> Target>
+  operator Target() const {
+    static_assert(!std::same_as<Target, bool>,
                   "sdfgl: a formula cannot branch with `if`, `?:` or a loop on a value. "
                   "Write select(condition, if_true, if_false).");
     return false;

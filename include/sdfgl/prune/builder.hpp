@@ -11,11 +11,6 @@
 
 namespace sdfgl::detail {
 
-inline float tune(const char* name, float value) {
-  const char* t = std::getenv(name);
-  return t ? std::strtof(t, nullptr) : value;
-}
-
 /// What a cell holds: 0 if it is empty, or a program's or a brick's number in its CellWorker.
 struct CellContent {
   static constexpr std::uint32_t brick_flag = 1U << 31U;
@@ -138,7 +133,7 @@ class CellWorker {
     std::vector<StepId>& list = lists_[level];
     pruner.prune(cell, settings_.band, list, &cell_slopes_);
     const bool solid = pruner.range(cell).high < 0;
-    if (solid || list.size() <= crowd_ || level == max_brick_levels ||
+    if (solid || level == max_brick_levels || !is_crowded(list, side) ||
         settings_.bytes_for_bricks <= 0) {
       return keep(list, center);
     }
@@ -163,6 +158,20 @@ class CellWorker {
     return {static_cast<std::uint32_t>(bricks.size()) | CellContent::brick_flag};
   }
 
+  /// Smaller cells part shapes only while they are not much smaller than the shapes.
+  [[nodiscard]] bool is_crowded(std::span<const StepId> list, float side) const {
+    return list.size() > crowd && std::any_of(list.begin(), list.end(), [&](StepId id) {
+             const Step& step = step_of(settings_.program, id);
+             if (step.action != Action::leaf) {
+               return false;
+             }
+             const glm::vec3 size = step.record->extent({}, 0).box.size();
+             const float middle =
+                 glm::max(glm::min(size.x, size.y), glm::min(glm::max(size.x, size.y), size.z));
+             return 0.7f * middle < side * step.stretch;
+           });
+  }
+
   /// True if the smaller cells are nearly all empty, or a sample of them has much shorter programs.
   bool splitting_pays(Pruner& pruner, std::size_t length) {
     std::size_t occupied = 0;
@@ -175,8 +184,8 @@ class CellWorker {
         ++sampled;
       }
     }
-    return (occupied <= 8 && length > 4 * crowd_) ||
-           static_cast<float>(total) <= gain_ * static_cast<float>(sampled * length);
+    return (occupied <= 8 && length > 4 * crowd) ||
+           static_cast<float>(total) <= 0.7f * static_cast<float>(sampled * length);
   }
 
   CellContent keep(std::span<const StepId> list, glm::vec3 center) {
@@ -201,8 +210,8 @@ class CellWorker {
     return {entry->second};
   }
 
-  std::size_t crowd_ = static_cast<std::size_t>(tune("T_CROWD", 7));
-  float gain_ = tune("T_GAIN", 0.7f);
+  static constexpr std::size_t crowd = 7;  ///< steps: four shapes
+
   BuildSettings settings_;
   std::vector<Pruner> pruners_;  ///< one for each level of bricks
   std::array<std::vector<StepId>, max_brick_levels + 1> lists_;

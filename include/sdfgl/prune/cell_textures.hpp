@@ -65,15 +65,17 @@ class CellTextures {
     std::size_t next = 0;
     box.each([&](glm::ivec3 cell) {
       float& target = texture.texels[grid.cells.index(cell)];
-      free_bricks(target);
-      target = texels[next++];
-      skips_.set(cell, target >= 0);
+      const float value = texels[next++];
+      // A cell that stays empty keeps its skips.
+      if (value < 0 || target < 0) {
+        free_bricks(std::exchange(target, value));
+        skips_.set(cell, value >= 0);
+      }
     });
     CellBox changed = box;
-    skips_.refresh(box, threads).each([&](glm::ivec3 cell) {
-      float& target = texture.texels[grid.cells.index(cell)];
-      if (const float skip = target >= 0 ? skips_.packed(cell) : target; skip != target) {
-        target = skip;
+    skips_.refresh(box, threads, [&](glm::ivec3 cell) {
+      if (float& target = texture.texels[grid.cells.index(cell)]; target >= 0) {
+        target = skips_.packed(cell);
         changed = {glm::min(changed.first, cell), glm::max(changed.end, cell + 1)};
       }
     });
@@ -89,7 +91,8 @@ class CellTextures {
  private:
   static std::array<Texture, 3> make_textures(const Grid& grid) {
     std::array<Texture, 3> made;
-    made[grid_index] = {3, 1, grid.cells.end, std::vector<float>(grid.cells.count()), true, {}};
+    made[grid_index] = {
+        3, 1, grid.cells.end, std::vector<float>(grid.cells.count(), Skips::all_longest), true, {}};
     made[bricks_index].channels = 1;
     return made;
   }

@@ -3,9 +3,8 @@
 // Splits a scene into the box that holds its detail, and the few huge or unbounded shapes, such as
 // a ground plane, that are all there is outside it.
 
-#include <sdfgl/tree/band.hpp>
 #include <sdfgl/tree/edit.hpp>
-#include <sdfgl/tree/extent.hpp>
+#include <sdfgl/tree/piece.hpp>
 #include <sdfgl/tree/reach.hpp>
 
 #include <algorithm>
@@ -13,25 +12,6 @@
 #include <sdfgl/core/macros_off.inc>
 
 namespace sdfgl::detail {
-
-/// A subtree with what it takes to find where it matters.
-struct Piece {
-  const Record* node;
-  Band band;
-  Frame frame;
-
-  /// Whether its children have bands and frames of their own.
-  [[nodiscard]] bool transparent() const { return node->kind->linear || node->blend.selects(); }
-
-  [[nodiscard]] Piece child(std::size_t i) const {
-    return {node->children[i], band.below(*node, i),
-            node->kind->linear ? frame.below(*node) : frame};
-  }
-
-  [[nodiscard]] Extent extent(ExtentFinder& finder) const {
-    return finder.find(*node, band.values.high, frame);
-  }
-};
 
 /// The radius from which a shape counts as huge. At most a few bounded shapes do.
 inline float huge_radius(const Record& root) {

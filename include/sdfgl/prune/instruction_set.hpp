@@ -26,8 +26,8 @@ namespace sdfgl::detail {
 inline constexpr int row_length = 2048;
 
 /// The sizes of the shader's stacks.
-inline constexpr std::size_t max_value_depth = 24;
-inline constexpr std::size_t max_scope_depth = 16;
+inline constexpr std::size_t max_value_depth = 16;
+inline constexpr std::size_t max_scope_depth = 12;
 
 class InstructionSet {
  public:

@@ -30,6 +30,7 @@ class ProgramStore {
   /// Returns the program's address. If the scene has coats, they have a longer program of their
   /// own, whose address is in the texel before.
   float add(const Program& source, const CellProgram& cell) {
+    check_depth(source, cell);
     find_signs(source, cell);
     if (!set_.painted && !set_.tagged) {
       return store(source, cell, false, nullptr);
@@ -40,6 +41,29 @@ class ProgramStore {
 
  private:
   static constexpr auto row = static_cast<std::size_t>(row_length);
+
+  static void check_depth(const Program& source, const CellProgram& cell) {
+    std::size_t values = 0;
+    std::size_t scopes = 0;
+    for (const StepId id : cell.steps) {
+      const Step& step = step_of(source, id);
+      const bool scoped = step.action == Action::enter || step.action == Action::leave;
+      const std::size_t for_samples = scoped && step.kind->has(Stage::samples) ? 1 : 0;
+      if (step.action == Action::leaf || step.action == Action::enter) {
+        values += scoped ? for_samples : 1;
+        scopes += scoped ? 1 : 0;
+      } else if (step.action == Action::combine || step.action == Action::leave) {
+        values -= scoped ? for_samples : 1;
+        scopes -= scoped ? 1 : 0;
+      }
+      if (values > max_value_depth || scopes > max_scope_depth) {
+        fail({describe(*step.record), " lies under ", scopes, " warps with ", values,
+              " values pending, but the "
+              "large-scene shader's stack is limited to ",
+              max_scope_depth, " and ", max_value_depth});
+      }
+    }
+  }
 
   /// Notes for each step whether the marcher needs its value bounded from below or from above.
   void find_signs(const Program& source, const CellProgram& cell) {

@@ -64,6 +64,10 @@ class Pruner {
         stride_,
         [&](std::size_t i, const float* top) { std::copy_n(top, stride_, &values_[i * stride_]); });
     analyse(region.grown(radius_));
+    floors_.clear();
+    if (warped_steeply_) {
+      find_floors(centers);
+    }
   }
 
   /// The list's values over a cell. If it was pruned for a band, they hold only for which side of
@@ -77,7 +81,7 @@ class Pruner {
              std::vector<float>* slopes = nullptr) {
     kept_.clear();
     waiting_.clear();
-    Visit visit{static_cast<std::uint32_t>(list_.size() - 1), band};
+    Visit visit{static_cast<std::uint32_t>(list_.size() - 1), {band}};
     while (descend(visit, cell) || resume(visit)) {
     }
     out.resize(kept_.size());
@@ -101,6 +105,7 @@ class Pruner {
     std::uint32_t first = 0;  ///< where the subtree that ends here begins
     float slope = 1;          ///< its Lipschitz bound, for each unit that the cell's point moves
     float width = 0;
+    float carry = 0;
     Action action = Action::leaf;  ///< `leaf` also for a subtree that must be kept whole
     Blend::Type type = Blend::Type::other;
     bool swapped = false;
@@ -110,7 +115,7 @@ class Pruner {
 
   struct Visit {
     std::uint32_t at;
-    Interval band;
+    Band band;
     bool only_keep = false;
   };
 
@@ -123,7 +128,8 @@ class Pruner {
   [[nodiscard]] Interval range_at(std::size_t at, std::size_t cell) const {
     const float value = values_[at * stride_ + cell];
     const float spread = facts_[at].slope * radius_;
-    return {value - spread, value + spread};
+    const float low = value - spread;
+    return {floors_.empty() ? low : glm::max(low, floors_[at * stride_ + cell]), value + spread};
   }
 
   static Bounds own_region(const Step& step, const Bounds& region) {
@@ -133,13 +139,14 @@ class Pruner {
   void analyse(const Bounds& region) {
     facts_.resize(glm::max(facts_.size(), list_.size()));
     scopes_.assign(1, {region, 1.0f, 0});
+    warped_steeply_ = false;
     for (std::uint32_t i = 0; i < list_.size(); ++i) {
       const Step& step = step_of(program_, list_[i]);
       if (step.action == Action::enter) {
         i = enter(step, i);
         continue;
       }
-      Facts facts{i, step.stretch * scopes_.back().stretch, 0, step.action};
+      Facts facts{i, step.stretch * scopes_.back().stretch, 0, 0, step.action};
       if (step.action == Action::leaf) {
         facts.slope *=
             step.kind->steep ? step.record->lipschitz(own_region(step, scopes_.back().region)) : 1;
@@ -152,6 +159,7 @@ class Pruner {
         facts.slope = glm::max(facts.slope, facts_[facts.first - 1].slope);
         facts.first = facts_[facts.first - 1].first;
         facts.width = step.record->blend.width;
+        facts.carry = step.record->blend.carry;
         facts.type = step.record->blend.type;
         facts.swapped = step.swapped;
         facts.coated_body = step.record->coated() && step.record->children[0]->coated();
@@ -176,6 +184,7 @@ class Pruner {
   /// done.
   std::uint32_t enter(const Step& step, std::uint32_t at) {
     const Record& node = *step.record;
+    warped_steeply_ = warped_steeply_ || node.steep;
     const Bounds region = own_region(step, scopes_.back().region);
     const float outer = step.stretch * scopes_.back().stretch;
     const float stretch = step.kind->has(Stage::samples) ? infinity : node.stretch(region);
@@ -184,17 +193,59 @@ class Pruner {
       scopes_.push_back({node.child_region(region), outer * glm::max(stretch, 1e-12f), at});
       return at;
     }
-    // An outer cell may have pruned inside, so look for the partner.
-    std::uint32_t last = at;
-    for (int open = 1; open > 0;) {
-      const Action action = step_of(program_, list_[++last]).action;
-      open += action == Action::enter ? 1 : action == Action::leave ? -1 : 0;
-    }
+    const std::uint32_t last = partner(at);
     const float slope = outer * (node.steep ? lipschitz_of(node, region) : 1);
     for (std::uint32_t i = at; i <= last; ++i) {
       facts_[i] = {at, slope};
     }
     return last;
+  }
+
+  /// A twist is ever steeper away from its axis, so there its Lipschitz bound says nothing. This
+  /// finds lower bounds from extents instead, and carries them up through the combiners.
+  void find_floors(std::span<const glm::vec3> centers) {
+    floors_.assign(list_.size() * stride_, -infinity);
+    for (std::size_t at = 0; at < list_.size(); ++at) {
+      const Step& step = step_of(program_, list_[at]);
+      if (step.action == Action::enter) {
+        at = partner(static_cast<std::uint32_t>(at));
+        floor_outside(step, centers, &floors_[at * stride_]);
+        continue;
+      }
+      for (std::size_t cell = 0; cell < stride_; ++cell) {
+        float& floor = floors_[at * stride_ + cell];
+        if (step.action == Action::combine) {
+          const float x = range_at(facts_[at - 1].first - 1, cell).low;
+          const float y = range_at(at - 1, cell).low;
+          floor = step.record->blend.floor(step.swapped ? y : x, step.swapped ? x : y);
+        } else if (step.action == Action::adjust && step.kind->linear) {
+          const Placement own = step.record->placement();
+          floor = own.scale * range_at(at - 1, cell).low + own.shift;
+        }
+      }
+    }
+  }
+
+  void floor_outside(const Step& enter, std::span<const glm::vec3> centers, float* floors) {
+    if (enter.record->size > 256 || enter.record->dimension != 3) {
+      return;  // a large subtree is slow to walk, and there cannot be many
+    }
+    const float radius = radius_ * enter.stretch;
+    const Bounds reach = finder_.find(*enter.record, 0.5f * radius).box.grown(radius);
+    for (std::size_t cell = 0; cell < stride_; ++cell) {
+      if (!reach.contains(own_region(enter, {centers[cell], centers[cell]}).min)) {
+        floors[cell] = 0.5f * radius;
+      }
+    }
+  }
+
+  /// The leave that matches the enter at `at`. An outer cell may have pruned between them.
+  [[nodiscard]] std::uint32_t partner(std::uint32_t at) const {
+    for (int open = 1; open > 0;) {
+      const Action action = step_of(program_, list_[++at]).action;
+      open += action == Action::enter ? 1 : action == Action::leave ? -1 : 0;
+    }
+    return at;
   }
 
   /// Takes up the next subtree that waits. Returns false if none does.
@@ -220,7 +271,7 @@ class Pruner {
       return false;
     }
     if (facts.mottled) {
-      visit.band.low = -infinity;  // a cut may show any colour from inside
+      visit.band.values.low = -infinity;  // a cut may show any colour from inside
     }
     if (facts.action == Action::combine) {
       choose(visit, cell);
@@ -231,7 +282,7 @@ class Pruner {
       waiting_.push_back({facts.first, {}, true});
     }
     const Record* node = step_of(program_, list_[visit.at]).record;
-    visit.band = node != nullptr ? node->child_band(visit.band) : signed_as(true, visit.band);
+    visit.band = node != nullptr ? visit.band.below(*node, 0) : visit.band.negated();
     --visit.at;
     return true;
   }
@@ -255,7 +306,7 @@ class Pruner {
     const bool flipped = facts.type != Blend::Type::join;
     const bool x_cuts = facts.type == Blend::Type::cut && facts.swapped;
     const bool y_cuts = facts.type == Blend::Type::cut && !facts.swapped;
-    const Interval band = signed_as(flipped, visit.band);
+    const Interval band = signed_as(flipped, visit.band.values);
     const Interval x = signed_as(flipped && !x_cuts, range_at(x_at, cell));
     const Interval y = signed_as(flipped && !y_cuts, range_at(at - 1, cell));
     const float k = facts.width;
@@ -271,16 +322,18 @@ class Pruner {
       visit.at = y_alone ? at - 1 : x_at;
       if (y_alone ? y_cuts : x_cuts) {
         kept_.push_back(at | as_negate);
-        visit.band = signed_as(true, visit.band);
+        visit.band = visit.band.negated();
       }
       return;
     }
     // The nearer y comes to the band, the further above it x can still matter.
-    const float x_high =
-        band.high + (y.low > band.high ? glm::max(k - (y.low - band.high), 0.0f) : k);
+    const float wider = y.low > band.high ? glm::max(k - (y.low - band.high), 0.0f) : k;
+    const Band as_join = flipped ? visit.band.negated() : visit.band;
+    const Band for_x = as_join.along_chain(wider, facts.carry - k);
+    const Band for_y{{band.low, band.high + k}};
     kept_.push_back(at);
-    waiting_.push_back({x_at, signed_as(flipped && !x_cuts, {band.low, x_high})});
-    visit = {at - 1, signed_as(flipped && !y_cuts, {band.low, band.high + k})};
+    waiting_.push_back({x_at, flipped && !x_cuts ? for_x.negated() : for_x});
+    visit = {at - 1, flipped && !y_cuts ? for_y.negated() : for_y};
   }
 
   const Program& program_;
@@ -289,6 +342,9 @@ class Pruner {
   std::size_t stride_ = 0;
   float radius_ = 0;
   std::vector<float> values_;  ///< by place in the list, then by cell
+  std::vector<float> floors_;  ///< likewise, or empty
+  bool warped_steeply_ = false;
+  ExtentFinder finder_;
   std::vector<Facts> facts_;
   std::vector<Scope> scopes_;
   std::vector<Visit> waiting_;

@@ -47,7 +47,7 @@ class PrunedScene {
   /// Changes the scene to `tree`, pruning again only the cells that the differences reach. Each
   /// texture then tells what to upload. After an Error the scene is as it was.
   void update(const Sdf& tree) {
-    check(tree.record());
+    detail::check_solid(tree.record());
     // After a failed update, what the one before it changed may still be waiting for upload.
     if (!std::exchange(failed_, true)) {
       for (Texture& texture : cells_->textures) {
@@ -81,18 +81,6 @@ class PrunedScene {
   [[nodiscard]] const detail::CellTextures& cells() const { return *cells_; }
 
  private:
-  static void check(const detail::Record& root) {
-    detail::check_solid(root);
-    const detail::Program& program = detail::program_of(root);
-    if (program.value_depth >= detail::max_value_depth ||
-        program.scope_depth > detail::max_scope_depth) {
-      fail({"the tree nests ", program.scope_depth, " warps and ", program.value_depth,
-            " pending values, but the "
-            "large-scene shader's stacks are limited to ",
-            detail::max_scope_depth, " and ", detail::max_value_depth - 1});
-    }
-  }
-
   [[nodiscard]] Interval band_for(const detail::Record& root) const {
     return {0, options_.soft ? detail::soft_reach(root) : 0};
   }
@@ -148,7 +136,7 @@ class PrunedScene {
   /// outward.
   void rebuild(const Sdf& tree, float room) {
     const detail::Record& root = tree.record();
-    check(root);
+    detail::check_solid(root);
     const Interval band = band_for(root);
     const float huge = detail::huge_radius(root);
     const detail::Domain domain{root, band, huge};
@@ -157,9 +145,10 @@ class PrunedScene {
       const glm::vec3 margin =
           room * domain.detail.size() +
           glm::min(detail::typical_radius(root), 0.02f * glm::length(domain.detail.size()));
+      // Finer cells make frames quicker, and builds and edits slower.
+      const auto leaves = static_cast<double>(root.leaves);
       const double wanted =
-          glm::clamp(double(detail::tune("T_CELLS", 200)) * static_cast<double>(root.leaves),
-                     double(detail::tune("T_MIN", 200e3f)), 3e6);
+          glm::clamp(glm::max(glm::min(800 * leaves, 7e5), 200 * leaves), 3e4, 3e6);
       grid = {{domain.detail.min - margin, domain.detail.max + margin},
               glm::min(wanted, static_cast<double>(eighth()) / sizeof(float)),
               glm::min(options_.max_3d_texture_size, 512)};

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include <sdfgl/core/macros_off.inc>
 
@@ -17,19 +18,41 @@ class Skips {
   /// The sides that 3 bits can stand for. The shader has them as floor(1.01 + q + q (q - 1) / 6).
   static constexpr std::array<std::uint8_t, 8> sides{1, 2, 3, 5, 7, 9, 12, 15};
   static constexpr std::uint8_t longest = sides.back();
+  static constexpr float all_longest = 0x1p24f - 1;  ///< packed
 
   explicit Skips(const CellBox& cells)
-      : cells_(cells), padded_{cells.first - 1, cells.end + 1}, limit_(padded_.count(), longest) {
+      : cells_(cells),
+        padded_{cells.first - 1, cells.end + 1},
+        limit_(padded_.count(), longest),
+        flipped_(padded_.count() / static_cast<std::size_t>(padded_.size().x)) {
     cubes_.fill(limit_);
+    changed_.fill(flipped_);
   }
 
-  void set(glm::ivec3 cell, bool empty) { limit_[padded_.index(cell)] = empty ? longest : 0; }
+  /// Every cell starts empty.
+  void set(glm::ivec3 cell, bool empty) {
+    std::uint8_t& limit = limit_[padded_.index(cell)];
+    if ((limit != 0) != empty) {
+      limit = empty ? longest : 0;
+      flipped_[row_of(cell)].add({cell.x, cell.x});
+    }
+  }
 
-  /// Call after setting the cells of `box`. Returns the cells whose skips may have changed.
-  CellBox refresh(const CellBox& box, std::size_t threads) {
-    parallel_for(8, box.count() > 20'000 ? threads : 1,
+  /// Call after setting cells of `box`. Calls `update(cell)` wherever skips may have changed.
+  template <std::invocable<glm::ivec3> Update>
+  void refresh(const CellBox& box, std::size_t threads, const Update& update) {
+    parallel_for(8, box.count() > 50'000 ? threads : 1,
                  [&](std::size_t octant, std::size_t) { sweep(box, octant); });
-    return CellBox{box.first - int{longest}, box.end + int{longest}}.intersected(cells_);
+    rows_of({box.first - int{longest}, box.end + int{longest}}).each([&](glm::ivec3 cell) {
+      const std::size_t row = row_of(cell);
+      Run run = std::exchange(flipped_[row], {});
+      for (std::vector<Run>& runs : changed_) {
+        run.add(std::exchange(runs[row], {}));
+      }
+      for (cell.x = run.first; cell.x <= run.last; ++cell.x) {
+        update(cell);
+      }
+    });
   }
 
   /// An empty cell's 8 skips as a number below 2^24. Bit n of an octant is set if it rises on axis
@@ -51,38 +74,79 @@ class Skips {
   }
 
  private:
-  /// A cube is one larger than the least of those at the 7 cells ahead, so go against the rays.
+  /// Some cells of a row along x.
+  struct Run {
+    int first = 1 << 30;
+    int last = -1;
+
+    void add(const Run& other) {
+      first = glm::min(first, other.first);
+      last = glm::max(last, other.last);
+    }
+  };
+
+  [[nodiscard]] std::size_t row_of(glm::ivec3 cell) const {
+    const int row = (cell.z + 1) * (cells_.end.y + 2) + cell.y + 1;
+    return static_cast<std::size_t>(row);
+  }
+
+  /// The first cell of each row of the grid that passes through `box`.
+  [[nodiscard]] CellBox rows_of(const CellBox& box) const {
+    return CellBox{{0, box.first.y, box.first.z}, {1, box.end.y, box.end.z}}.intersected(cells_);
+  }
+
+  /// A cube is one larger than the least of those at the 7 cells ahead. So go against the rays, and
+  /// only as far as changes spread.
   void sweep(const CellBox& box, std::size_t octant) {
     const glm::ivec3 rises{octant & 1U, octant >> 1U & 1U, octant >> 2U};
     const glm::ivec3 ahead = 2 * rises - 1;
-    const CellBox window =
-        CellBox{box.first - rises * int{longest}, box.end + (1 - rises) * int{longest}}.intersected(
-            cells_);
-    const glm::ivec3 size = window.size();
-    const glm::ivec3 start = window.first + rises * (size - 1);
-    const std::ptrdiff_t dx = ahead.x;
-    const std::ptrdiff_t dy = std::ptrdiff_t{ahead.y} * padded_.size().x;
-    const std::ptrdiff_t dz = std::ptrdiff_t{ahead.z} * padded_.size().x * padded_.size().y;
-    CellBox{{0, 0, 0}, {1, size.y, size.z}}.each([&](glm::ivec3 row) {
-      const std::size_t at = padded_.index(start - ahead * row);
-      std::uint8_t* cube = &cubes_[octant][at];
-      const std::uint8_t* limit = &limit_[at];
-      const auto beside = [&](const std::uint8_t* c) {
-        return glm::min<int>(c[dy], glm::min<int>(c[dz], c[dy + dz]));
-      };
-      int next = glm::min<int>(cube[dx], beside(cube + dx));
-      for (int x = 0; x < size.x; ++x, cube -= dx, limit -= dx) {
-        const int others = beside(cube);
-        const int side = glm::min<int>(glm::min<int>(*limit, others + 1), next + 1);
-        *cube = static_cast<std::uint8_t>(side);
-        next = glm::min(side, others);
+    const CellBox rows =
+        rows_of({box.first - rises * int{longest}, box.end + (1 - rises) * int{longest}});
+    const glm::ivec3 start = rows.first + rises * (rows.size() - 1);
+    std::vector<Run>& changed = changed_[octant];
+    CellBox{{0, 0, 0}, rows.size()}.each([&](glm::ivec3 offset) {
+      const glm::ivec3 cell = start - ahead * offset;
+      Run due = flipped_[row_of(cell)];
+      due.add(changed[row_of(cell + glm::ivec3{0, ahead.y, 0})]);
+      due.add(changed[row_of(cell + glm::ivec3{0, 0, ahead.z})]);
+      due.add(changed[row_of(cell + ahead)]);
+      if (due.first <= due.last) {
+        changed[row_of(cell)] = sweep_row(cubes_[octant].data(), cell, ahead, due);
       }
     });
+  }
+
+  /// Returns the cells that changed.
+  Run sweep_row(std::uint8_t* cubes, glm::ivec3 cell, glm::ivec3 ahead, const Run& due) const {
+    const std::ptrdiff_t dy = std::ptrdiff_t{ahead.y} * padded_.size().x;
+    const std::ptrdiff_t dz = std::ptrdiff_t{ahead.z} * padded_.size().x * padded_.size().y;
+    std::uint8_t* cube = cubes + padded_.index(cell);
+    const std::uint8_t* limit = &limit_[padded_.index(cell)];
+    const auto beside = [&](int x) {
+      return glm::min<int>(cube[x + dy], glm::min<int>(cube[x + dz], cube[x + dy + dz]));
+    };
+    const int end = ahead.x > 0 ? -1 : cells_.end.x;
+    int x = ahead.x > 0 ? due.last : due.first;
+    int next = glm::min<int>(cube[x + ahead.x], beside(x + ahead.x));
+    Run changed;
+    for (int left = due.last - due.first + 2; x != end && left > 0; x -= ahead.x, --left) {
+      const int others = beside(x);
+      const int side = glm::min<int>(glm::min<int>(limit[x], others + 1), next + 1);
+      if (side != cube[x]) {
+        cube[x] = static_cast<std::uint8_t>(side);
+        changed.add({x, x});
+        left = glm::max(left, 2);
+      }
+      next = glm::min(side, others);
+    }
+    return changed;
   }
 
   CellBox cells_, padded_;
   std::vector<std::uint8_t> limit_;
   std::array<std::vector<std::uint8_t>, 8> cubes_;
+  std::vector<Run> flipped_;  ///< by row, since the last refresh
+  std::array<std::vector<Run>, 8> changed_;
 };
 
 }  // namespace sdfgl::detail

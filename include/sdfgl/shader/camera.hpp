@@ -90,9 +90,8 @@ void make_ray(mat4 model_view, mat4 projection, vec2 ndc) {
 inline constexpr std::string_view cut_text = R"(
 // The part of span where side.x + side.y t >= 0.
 vec2 $_cut(vec2 span, vec2 side) {
-  if (side.y > 0.0) return vec2(max(span.x, -side.x / side.y), span.y);
-  if (side.y < 0.0) return vec2(span.x, min(span.y, -side.x / side.y));
-  return side.x < 0.0 ? vec2(1e18, -1e18) : span;
+  float t = -side.x * (side.y == 0.0 ? 1e30 : 1.0 / side.y);
+  return side.y < 0.0 ? vec2(span.x, min(span.y, t)) : vec2(max(span.x, t), span.y);
 }
 )";
 

@@ -13,6 +13,17 @@ struct Band {
   /// `values` where the current chain of combiners began.
   Interval chain_start = values;
 
+  [[nodiscard]] Band negated() const {
+    return {{-values.high, -values.low}, {-chain_start.high, -chain_start.low}};
+  }
+
+  /// The band of the links before a join that needs `wider` more of them. Along a chain the band
+  /// would widen at every link, but influence fades, so it stops `limit` beyond the chain's start.
+  [[nodiscard]] Band along_chain(float wider, float limit) const {
+    const float high = glm::min(values.high + wider, chain_start.high + limit);
+    return {{values.low, glm::max(values.high, high)}, chain_start};
+  }
+
   /// The band of child number `index`.
   [[nodiscard]] Band below(const Record& node, std::size_t index) const {
     if (node.kind->role == Role::modifier) {
@@ -22,21 +33,13 @@ struct Band {
     if (!blend.selects()) {
       return {};
     }
-    // Along a chain the band would widen at every link, but influence fades after `carry`.
-    const bool continues = index == node.heavy();
-    const float limit = continues ? blend.carry - blend.width : infinity;
-    Band out = *this;
-    if (blend.type == Blend::Type::join) {
-      const float wider = glm::min(values.high + blend.width, chain_start.high + limit);
-      out.values.high = glm::max(values.high, wider);
-    } else {
-      const float wider = glm::max(values.low - blend.width, chain_start.low - limit);
-      out.values.low = glm::min(values.low, wider);
-    }
-    if (blend.type == Blend::Type::cut && index == 1) {
-      out = {{-out.values.high, -out.values.low}, {-chain_start.high, -chain_start.low}};
-    }
-    return continues ? out : Band{out.values};
+    // A meet or a cut is a join of negated values.
+    const bool flipped = blend.type != Blend::Type::join;
+    const Band as_join = flipped ? negated() : *this;
+    const Band out = index == node.heavy()
+                         ? as_join.along_chain(blend.width, blend.carry - blend.width)
+                         : Band{{as_join.values.low, as_join.values.high + blend.width}};
+    return flipped && !(blend.type == Blend::Type::cut && index == 1) ? out.negated() : out;
   }
 };
 

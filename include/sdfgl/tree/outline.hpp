@@ -56,6 +56,19 @@ struct Blend {
   float carry = infinity;
 
   [[nodiscard]] bool selects() const { return type <= Type::cut; }
+
+  /// A lower bound on the result, from one on each operand.
+  [[nodiscard]] float floor(float a, float b) const {
+    const float least = a < b ? a : b;
+    const float most = a < b ? b : a;
+    if (type == Type::join) {
+      return most >= least + width ? least : least - bulge;
+    }
+    return type == Type::meet      ? most
+           : type == Type::cut     ? a
+           : type == Type::between ? least
+                                   : -infinity;
+  }
 };
 
 /// A modifier whose value at p is `scale * child(to_child * p) + shift`.

@@ -31,28 +31,17 @@ class ChainWriter {
     }
   }
 
-  /// Sets every bit. With `float ` before each, that declares the masks.
-  SDFGL_COLD void write_full_masks(std::string& out, std::string_view before) const {
+  /// Sets or clears every bit. With `float ` before each, that declares the masks.
+  SDFGL_COLD void write_masks(std::string& out, std::string_view before, bool set) const {
     for (std::size_t i = 0; i < mask_bits_.size(); ++i) {
-      append(out, {before, mask(i), " = ", (1U << mask_bits_[i]) - 1, ".0;\n"});
+      append(out, {before, mask(i), " = ", set ? (1U << mask_bits_[i]) - 1 : 0U, ".0;\n"});
     }
   }
 
-  /// The body of `$_aim`, given how to read each guard's ball and slope.
-  SDFGL_COLD void write_tests(std::string& out, std::span<const std::string> balls,
-                              std::span<const std::string> slopes) const {
-    for (std::size_t i = 0; i < mask_bits_.size(); ++i) {
-      append(out, {"  ", mask(i), " = 0.0;\n"});
-    }
-    for (std::size_t i = 0; i < places_.size(); ++i) {
-      const std::string test = concat({prefix_, "_meets(u, v, ", balls[i], ")"});
-      append(out, {"  ", mask(places_[i].mask), " += ", test, " ? ", 1U << places_[i].bit,
-                   ".0 : 0.0;\n"});
-      if (plan_.guards[i].steep) {
-        append(out, {"  if (", test, ") ", prefix_, "_slope = max(", prefix_, "_slope, ", slopes[i],
-                     ");\n"});
-      }
-    }
+  /// Sets a guard's bit, which must be clear, if `test` holds.
+  SDFGL_COLD void write_test(std::string& out, std::size_t guard, std::string_view test) const {
+    const Place& place = places_[guard];
+    append(out, {"  ", mask(place.mask), " += ", test, " ? ", 1U << place.bit, ".0 : 0.0;\n"});
   }
 
   /// `inputs` holds each node's by its site's index.

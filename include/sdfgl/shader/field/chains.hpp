@@ -6,10 +6,20 @@
 
 #include <sdfgl/glsl/site.hpp>
 #include <sdfgl/tree/lipschitz.hpp>
+#include <sdfgl/tree/piece.hpp>
 
 #include <sdfgl/core/macros_off.inc>
 
 namespace sdfgl::detail {
+
+/// (centre, radius squared), a little larger for rounding's sake.
+inline glm::vec4 ball_of(const Extent& extent) {
+  if (extent.box.empty() || extent.radius > far_away) {
+    return {0, 0, 0, extent.box.empty() ? -1 : 3e38f};
+  }
+  const float radius = 1.0002f * extent.radius + 1e-6f * glm::length(extent.center);
+  return {extent.center, radius * radius};
+}
 
 struct Guard {
   glm::vec4 ball{0.0f};  ///< centre and squared radius, around where the operand matters
@@ -27,8 +37,11 @@ class ChainPlan {
  public:
   std::vector<std::vector<Link>> chains;
   std::vector<Guard> guards;
+  std::vector<Extent> covers;
   Guard unguarded;  ///< the slope of whatever no guard covers
   std::size_t call_depth = 0;
+
+  [[nodiscard]] bool has_tests() const { return !guards.empty() || !covers.empty(); }
 
   /// Without `band`, the plan has its shape but no balls or slopes.
   ChainPlan(const Record& root, bool with_guards, const Interval* band)
@@ -39,6 +52,9 @@ class ChainPlan {
       const Task task = tasks_.back();
       tasks_.pop_back();
       visit(task);
+    }
+    if (with_guards && root.leaves <= 6) {
+      add_covers({&root, {measure_ ? *band : Interval{}}, {}});
     }
   }
 
@@ -124,22 +140,30 @@ class ChainPlan {
     Link link{operand.site, combiner};
     if (operand.open && skippable) {
       link.guard = operand.guard = static_cast<int>(guards.size());
-      guards.push_back({measure_ ? ball_around(operand) : glm::vec4{0.0f}});
+      guards.push_back({measure_ ? ball_of(finder_.find(*operand.site.node,
+                                                        operand.band.values.high, operand.frame))
+                                 : glm::vec4{0.0f}});
     }
     tasks_.push_back(operand);
     return link;
   }
 
-  glm::vec4 ball_around(const Task& task) {
-    const Extent extent = finder_.find(*task.site.node, task.band.values.high, task.frame);
-    if (extent.box.empty()) {
-      return {0, 0, 0, -1};
+  /// A small tree's time goes on the number of steps, so its rays start at the nearest of a few
+  /// tight regions that together hold the surface.
+  void add_covers(const Piece& root) {
+    std::vector<Piece> pieces{root};
+    for (std::size_t i = 0; i < pieces.size();) {
+      const Piece piece = pieces[i];
+      const Blend::Type type = piece.node->blend.type;
+      if (type == Blend::Type::join && pieces.size() < 3) {
+        pieces.push_back(piece.child(1));
+      } else if (type != Blend::Type::cut && !piece.node->kind->linear) {
+        covers.push_back(measure_ ? piece.extent(finder_) : Extent{});
+        ++i;
+        continue;
+      }
+      pieces[i] = piece.child(0);
     }
-    if (extent.radius > far_away) {
-      return {0, 0, 0, 3e38f};
-    }
-    const float radius = 1.001f * extent.radius + 1e-6f * glm::length(extent.center);
-    return {extent.center, radius * radius};
   }
 
   bool measure_;

@@ -10,8 +10,8 @@
 
 namespace sdfgl::detail {
 
-/// Adds the box's uniforms: finite, and a little wider than `bounds` so that rounding cuts nothing.
-inline void add_box(Params& params, const FieldNames& names, const Bounds& bounds) {
+/// A box for a shader: finite, and a little wider than `bounds` so that rounding cuts nothing.
+inline Bounds shader_box(const Bounds& bounds) {
   constexpr float limit = 1e15f;
   Bounds box = bounds.empty() ? Bounds::around({}, {}) : bounds;
   float margin = 0;
@@ -22,8 +22,13 @@ inline void add_box(Params& params, const FieldNames& names, const Bounds& bound
     }
   }
   box = box.grown(margin);
-  params.add(names.box() + "_min", glm::clamp(box.min, -limit, limit));
-  params.add(names.box() + "_max", glm::clamp(box.max, -limit, limit));
+  return {glm::clamp(box.min, -limit, limit), glm::clamp(box.max, -limit, limit)};
+}
+
+inline void add_box(Params& params, const FieldNames& names, const Bounds& bounds) {
+  const Bounds box = shader_box(bounds);
+  params.add(names.box() + "_min", box.min);
+  params.add(names.box() + "_max", box.max);
 }
 
 inline constexpr std::string_view default_normal_glsl = R"(
@@ -71,15 +76,22 @@ vec3 $_inverse(vec3 direction) {
   return (2.0 * step(0.0, direction) - 1.0) / max(abs(direction), 1.0e-20);
 }
 
-// The part of a line that lies in the bounds.
-vec2 $_span(vec3 origin, vec3 direction) {
-  vec3 a = (@_min - origin) * $_inverse(direction);
-  vec3 b = (@_max - origin) * $_inverse(direction);
+// The part of a line that lies in a box.
+vec2 $_box_span(vec3 low, vec3 high, vec3 origin, vec3 direction) {
+  vec3 a = (low - origin) * $_inverse(direction);
+  vec3 b = (high - origin) * $_inverse(direction);
   vec3 first = min(a, b);
   vec3 last = max(a, b);
   return vec2(max(max(first.x, first.y), first.z), min(min(last.x, last.y), last.z));
 }
 )";
+
+inline constexpr std::string_view span_start_glsl = R"(
+// The part of a line on which there may be a surface.
+vec2 $_span(vec3 origin, vec3 direction) {
+  vec2 span = $_box_span(@_min, @_max, origin, direction);
+)";
+inline constexpr std::string_view span_end_glsl = "  return span;\n}\n";
 
 /// Opens `$_trace`. The marcher that follows moves `s` from `start`, up to `end`.
 inline constexpr std::string_view trace_start_glsl = R"(
@@ -97,13 +109,13 @@ bool $_trace(vec3 origin, vec3 direction, float t_min, float t_max, vec2 toleran
   vec3 start = origin + t * direction;
   vec2 rounding = 2.4e-7 * vec2(max(max(abs(start.x), abs(start.y)), abs(start.z)), 1.0);
   vec2 within = vec2(tolerance.x + tolerance.y * t, tolerance.y) + vec2(0.125, 1.0) * rounding;
+  vec2 tap_size = 2.0 * within + 16.0 * rounding;
   float s = 0.0;
 )";
 
-/// Follows a marcher that has hit, and sets the distance of the normal's taps.
+/// Follows a marcher that has hit.
 inline constexpr std::string_view trace_hit_glsl = R"(  hit.t = t + s;
   hit.point = start + s * direction;
-  float tap = dot(2.0 * within + 16.0 * rounding, vec2(1.0, s));
 )";
 
 }  // namespace sdfgl::detail

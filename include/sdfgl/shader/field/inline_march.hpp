@@ -23,53 +23,66 @@ vec3 $_normal_within(vec3 p, float h) {
 }
 )";
 
-inline constexpr std::string_view meets_glsl = R"(
-// Whether the line where two perpendicular planes meet passes through (centre, radius squared).
-bool $_meets(vec4 u, vec4 v, vec4 ball) {
-  vec2 offset = vec2(dot(vec4(ball.xyz, 1.0), u), dot(vec4(ball.xyz, 1.0), v));
-  return dot(offset, offset) < ball.w;
-}
-)";
-
-inline constexpr std::string_view aim_start_glsl = R"(
-// Until $_release(), the field leaves out whatever cannot matter on this line.
-vec2 $_aim(vec3 origin, vec3 direction) {
-)";
-
-inline constexpr std::string_view aim_planes_glsl =
-    R"(  vec3 across = normalize(cross(direction, abs(direction.y) < 0.7 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0)));
-  vec4 u = vec4(across, -dot(across, origin));
-  vec4 v = vec4(cross(direction, across), -dot(cross(direction, across), origin));
-)";
+/// A safe step from the value `d`. Steep shapes shorten it only near themselves.
+inline constexpr std::string_view plain_stride_glsl = "d";
+inline constexpr std::string_view steep_stride_glsl =
+    "max(d * pace.x, min(d * pace.y, s > $_steep.y ? d : $_steep.x - s))";
 
 inline constexpr std::string_view inline_march_glsl = R"(
+  // Drivers inline every call of the field, so one call serves the march and then, in a round
+  // each, the normal's four taps.
   $_aim(start, direction);
-  float pace = 1.0 / $_slope;
-  float d = 0.0;
-  float before = 0.0;
-  float stride = 0.0;
-  // A ray that is still going after 1,024 steps is skimming a surface. From then on it takes ever
-  // longer ones, so that it reaches the horizon.
-  float haste = -1024.0 / 8192.0;
-  for (int i = 0; i < 2048; ++i) {
-    before = d;
-    d = $(start + s * direction);
-    haste += 1.0 / 8192.0;
-    if (d < within.x + within.y * s) break;
-    stride = max(d * pace, s * haste);
-    s += stride;
-    if (s > end) break;
+  vec2 pace = 1.0 / vec2($_slope, $_gentle_slope);
+  vec2 limit = within;
+  vec3 from = start;
+  vec3 corner = vec3(0.0);
+  vec3 sum = vec3(0.0);
+  float taps = 0.0;
+  float tap = 0.0;
+  float value = 0.0;
+  float haste = 1.0 / 4096.0;
+  float least = 0.0;
+  for (int turn = 0; turn < 1000; ++turn) {
+    float d = 0.0;
+    for (int i = 0; i < 256; ++i) {
+      d = $(from + s * direction);
+      if (d < limit.x + limit.y * s) break;
+      s += max(STRIDE, least);
+      $_steps += 1.0;
+      if (s > end) break;
+    }
+    if (taps > 3.5 || !(s <= end) || haste > 1.0e3) {
+      sum += d;
+      break;
+    }
+    if (taps > 0.5) {
+      sum += corner * d;
+      corner = taps > 2.5 ? vec3(1.0) : corner.zxy;
+    } else if (d < limit.x + limit.y * s) {
+      value = d;
+      tap = dot(tap_size, vec2(1.0, s));
+      limit.x = 3.0e38;
+      corner = vec3(1.0, -1.0, -1.0);
+    } else {
+      // A ray that is still going after 1,024 steps is skimming a surface. From then on it takes
+      // ever longer ones, so that it reaches the horizon.
+      haste *= 2.0;
+      least = haste > 0.003 ? s * haste : 0.0;
+      continue;
+    }
+    taps += 1.0;
+    from = start + tap * corner;
   }
-  $_steps = haste * 8192.0 + 1024.0;
-  if (!(s <= end)) {
+  $_steps += 1.0;
+  if (taps < 3.5) {
     $_release();
     return false;
   }
-  hit.inside = s == 0.0 && d < 0.0 && t_min > span.x;
-  if (s > 0.0 && before > d) {
-    // The secant through the last two values ends much nearer the surface than either.
-    s += min(d * stride / (before - d), 8.0 * abs(d));
-  }
+  hit.inside = s == 0.0 && value < 0.0 && t_min > span.x;
+  hit.normal = $_unit(sum);
+  // One step of Newton's method ends much nearer the surface than the tolerance.
+  float falls = max(-dot(sum, direction) / (4.0 * tap), 1.0e-9);
+  if (!hit.inside) s += clamp(value / falls, -least - 8.0 * abs(value), 8.0 * abs(value));
 )";
 
 inline constexpr std::string_view inline_finish_glsl = R"(  hit.color = $_color(hit.point);

@@ -33,10 +33,15 @@ class InterpreterWriter {
                                  set_.modifiers.size() - set_.scopes.size()));
     put("FIRST_ENTER",
         threshold(set_.special(InstructionSet::special_count) + set_.modifiers.size()));
-    put("VALUES", concat({max_value_depth}));
-    put("SCOPES", concat({max_scope_depth}));
     put("RESULT", coated() ? "top_coat" : "top");
     return keep_lines(keep_lines(text, '~', coated()), '^', !set_.scopes.empty());
+  }
+
+  SDFGL_COLD static std::string stacks(const InstructionSet& set) {
+    const std::string text =
+        replace_all(replace_all(stacks_glsl, "VALUES", concat({max_value_depth})), "SCOPES",
+                    concat({2 * max_scope_depth}));
+    return keep_lines(keep_lines(text, '~', set.painted || set.tagged), '^', !set.scopes.empty());
   }
 
  private:
@@ -100,8 +105,8 @@ class InterpreterWriter {
 
   [[nodiscard]] SDFGL_COLD std::vector<std::string> other_cases() const {
     constexpr std::string_view pop =
-        "\tif (abs(head.y) > 1.5) {\n\t  top = values[--depth];\n~\t  top_coat = "
-        "coats[depth];\n\t}\n";
+        "\tif (abs(head.y) > 1.5) {\n\t  top = $_values[--depth];\n~\t  top_coat = "
+        "$_coats[depth];\n\t}\n";
     std::string coat;
     if (coated()) {
       CoatFormulas::assign(coat, "coat", coats_.over, {"coat", "arguments"}, "\t");

@@ -26,6 +26,13 @@ float $_steepest(float code, float number) {
 }
 )";
 
+inline constexpr std::string_view stacks_glsl = R"(
+// Every run shares these. With copies of their own, they would take enough memory to halve the speed.
+vec2 $_values[VALUES];
+~vec4 $_coats[VALUES];
+^vec4 $_scopes[SCOPES]; // (outer point, sample number), then (outer ray, address of the enter)
+)";
+
 inline constexpr std::string_view rate_head_glsl = R"(
 // A program's value at p, and a rate along `ray`. `probes` holds an offset behind p, an offset
 // ahead, and their inverses. If `bounding`, the value stays above that line up to the offset ahead.
@@ -42,13 +49,8 @@ vec4 $_run_NAME(float program, vec3 p) {
 inline constexpr std::string_view run_loop_glsl = R"(
   vec2 at = $_place(program);
   vec2 top = vec2(0.0);
-  vec2 values[VALUES];
   int depth = 0;
 ~  vec4 top_coat = vec4(0.0);
-~  vec4 coats[VALUES];
-^  vec3 points[SCOPES];
-^  vec3 rays[SCOPES];
-^  vec3 loops[SCOPES]; // where each scope began, and which sample it is taking
 ^  int level = 0;
 ^  float turn = 0.0;
   for (;;) {
@@ -57,8 +59,9 @@ inline constexpr std::string_view run_loop_glsl = R"(
     float source = abs(head.x);
     float size = abs(head.w);
 ^    if (source > FIRST_LEAVE && source < FIRST_ENTER) {
-^      p = points[--level];
-^      ray = rays[level];
+^      level -= 2;
+^      p = $_scopes[level].xyz;
+^      ray = $_scopes[level + 1].xyz;
 ^    }
     vec3 q0 = p - origin.xyz;
     vec3 along = ray;
@@ -88,8 +91,8 @@ OTHERS
     float sink = abs(head.y);
     if (sink < 1.5) {
       if (sink > 0.5) {
-~        coats[depth] = top_coat;
-        values[depth++] = top;
+~        $_coats[depth] = top_coat;
+        $_values[depth++] = top;
       }
       top = value;
 ~      top_coat = coat;
@@ -115,28 +118,27 @@ inline constexpr std::string_view next_row_glsl =
     "\tat = vec2(-0.5 / ROW, at.y + u_$_row_heights.y);\n";
 
 inline constexpr std::string_view enter_glsl =
-    "\tpoints[level] = p;\n"
-    "\trays[level] = ray;\n"
-    "\tloops[level++] = vec3(at, turn);\n"
+    "\t$_scopes[level++] = vec4(p, turn);\n"
+    "\t$_scopes[level++] = vec4(ray, floor(at.y / u_$_row_heights.y) + (at.x - 0.5 / ROW));\n"
     "\tp = NOW;\n"
     "\tray = bounding ? vec3(0.0) : (PROBED - p) * probe.y;\n"
     "\tturn = 0.0;\n";
 
 inline constexpr std::string_view next_sample_glsl =
-    "\tif (loops[level].z > 0.5) {\n"
-    "\t  vec2 least = values[--depth];\n"
-    "~\t  coat = value.x < least.x ? coat : coats[depth];\n"
+    "\tif ($_scopes[level].w > 0.5) {\n"
+    "\t  vec2 least = $_values[--depth];\n"
+    "~\t  coat = value.x < least.x ? coat : $_coats[depth];\n"
     "\t  float probed = min(value.x + probe.x * value.y, least.x + probe.x * least.y);\n"
     "\t  value.x = min(value.x, least.x);\n"
     "\t  value.y = (probed - value.x) * probe.y;\n"
     "\t}\n"
     "\tfloat count = COUNT(q0, arguments, at);\n"
     "\tif (!bounding) count = max(count, COUNT(q1, arguments, at));\n"
-    "\tif (loops[level].z + 1.0 < min(count, SAMPLES)) {\n"
+    "\tif ($_scopes[level].w + 1.0 < min(count, SAMPLES)) {\n"
     "\t  top = value;\n"
     "~\t  top_coat = coat;\n"
-    "\t  turn = loops[level].z + 1.0;\n"
-    "\t  at = loops[level].xy;\n"
+    "\t  turn = $_scopes[level].w + 1.0;\n"
+    "\t  at = $_place($_scopes[level + 1].w);\n"
     "\t  continue;\n"
     "\t}\n";
 

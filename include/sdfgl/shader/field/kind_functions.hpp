@@ -92,6 +92,7 @@ class KindFunctions {
       function(kind, Stage::distance, "float", "vec3 p", {"p"});
       return;
     }
+    book_.write_helpers(out_, kind);
     const std::size_t used = open(kind, Stage::distance, "float", "vec3 p");
     if (!kind.glsl.empty()) {
       FormulaBook::write_own(out_, kind, inputs_);

@@ -27,6 +27,7 @@ inline Params pruned_params(const PrunedScene& scene, const FieldOptions& option
   params.add(names.uniform("origin"), grid.origin);
   params.add(names.uniform("cell_size"), grid.cell_size);
   params.add(names.uniform("grid_size"), glm::vec3{grid.cells.end});
+  params.add(names.uniform("grid_texel"), 1.0f / glm::vec3{grid.cells.end});
   params.add(names.uniform("row_heights"), glm::vec3{row_height(CellTextures::bricks_index),
                                                      row_height(CellTextures::programs_index), 0});
   params.add(names.uniform("outside"), scene.layout().outside);
@@ -63,22 +64,22 @@ SDFGL_COLD inline FieldCode pruned_code(const PrunedScene& scene, const FieldOpt
   const auto expand = [&](std::string text) {
     text = replace_all(text, "BRICK_BASE", float_literal(brick_base));
     text = replace_all(text, "SAMPLES", float_literal(limits::samples));
-    text = replace_all(text, "EMPTY_COST", float_literal(tune("T_EMPTY", 1)));
-    text = replace_all(text, "RUN_COST", float_literal(tune("T_RUN", 1)));
     return names.expand(replace_all(text, "ROW", float_literal(row_length)));
   };
   FieldCode code;
   code.params = pruned_params(scene, options);
   code.samplers = {
       {names.uniform("grid"), 3}, {names.uniform("bricks"), 2}, {names.uniform("programs"), 2}};
-  code.field = expand(
-      concat({fetch_glsl, KindFunctions::write(set), InterpreterWriter{set, Channel::none}.write(),
-              locate_glsl, options.soft ? pruned_soft_value_glsl : pruned_value_glsl, unit_glsl,
-              pruned_normal_glsl, default_normal_glsl, pruned_coat_glsl(set, Channel::color),
-              pruned_coat_glsl(set, Channel::tag)}));
-  code.trace = expand(concat({hit_glsl, options.soft ? reach_glsl : "", pruned_aim_glsl,
-                              trace_start_glsl, pruned_march_glsl, trace_hit_glsl,
-                              R"(  hit.normal = $_normal_of(program, hit.point, tap);
+  code.field =
+      expand(concat({fetch_glsl, KindFunctions::write(set), InterpreterWriter::stacks(set),
+                     InterpreterWriter{set, Channel::none}.write(), locate_glsl,
+                     options.soft ? pruned_soft_value_glsl : pruned_value_glsl, unit_glsl,
+                     pruned_normal_glsl, default_normal_glsl, pruned_coat_glsl(set, Channel::color),
+                     pruned_coat_glsl(set, Channel::tag)}));
+  code.trace =
+      expand(concat({hit_glsl, span_start_glsl, span_end_glsl, options.soft ? reach_glsl : "",
+                     pruned_aim_glsl, trace_start_glsl, pruned_march_glsl, trace_hit_glsl,
+                     R"(  hit.normal = $_normal_of(program, hit.point, dot(tap_size, vec2(1.0, s)));
   hit.color = $_color_of(program, hit.point);
   hit.tag = $_tag_of(program, hit.point);
   return true;

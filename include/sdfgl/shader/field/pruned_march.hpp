@@ -12,7 +12,7 @@ inline constexpr std::string_view locate_glsl = R"(
 float $_cell(vec3 g, out vec3 corner, out float side) {
   corner = floor(g);
   side = 1.0;
-  float texel = texture3D(u_$_grid, (corner + 0.5) / u_$_grid_size).x;
+  float texel = texture3D(u_$_grid, (corner + 0.5) * u_$_grid_texel).x;
   while (texel <= -BRICK_BASE) {
     vec3 inner = clamp(floor((g - corner) * (4.0 / side)), 0.0, 3.0);
     side *= 0.25;
@@ -104,49 +104,48 @@ inline constexpr std::string_view pruned_march_glsl = R"(
   vec3 octant = rises * vec3(1.0 / 8.0 - 1.0, 1.0 / 64.0 - 1.0, 1.0 / 4096.0 - 1.0) + 1.0;
   float skip_scale = 0.125 * octant.x * octant.y * octant.z;
 
-  float program = 0.0;
-  float cell_end = 0.0;
-  float look = 0.0;
-  vec2 line = vec2(0.0);
-  for (;;) {
-    // All of a warp's rays cross their empty cells before any runs a program.
+  // Before and after the grid, one program holds everywhere.
+  if (grid_start >= grid_end) grid_start = grid_end = end;
+  float program = grid_start > 0.0 ? u_$_outside : 0.0;
+  float cell_end = max(grid_start, 0.0);
+  if (program <= 0.0) s = cell_end;
+  float stop = u_$_outside > 0.0 ? end : grid_end;
+  float look = 2.0 * u_$_cell_size;
+  vec2 line = vec2(1.0e30);
+
+  // Each turn takes a ray into its next cell, a step within its cell, or both. That keeps a warp's
+  // rays closer together than a loop for each would.
+  while (s < stop) {
     if (s >= cell_end) {
-      program = 0.0;
-      if (s < grid_start && grid_start < grid_end) {
-        program = u_$_outside;
-        cell_end = grid_start;
-        s = program > 0.0 ? s : grid_start;
-      }
-      while (program <= 0.0 && s < grid_end && s >= grid_start) {
-        vec3 corner;
-        float side;
-        program = -$_cell(leaning + s * pace, corner, side);
-        float q = floor(8.0 * fract(max(-program, 0.0) * skip_scale));
-        float further = floor(0.01 + q * (5.0 / 6.0 + q * (1.0 / 6.0)));
-        vec3 faces = (corner + side * rises + further * heading - g0) * inverse;
-        cell_end = min(max(min(min(faces.x, faces.y), faces.z), s * 1.0000003 + 1.0e-30), grid_end);
-        s = program > 0.0 ? s : cell_end;
-        $_steps += EMPTY_COST;
-      }
-      if (program <= 0.0) {
+      vec3 corner;
+      float side;
+      program = -$_cell(leaning + s * pace, corner, side);
+      float q = floor(8.0 * fract(max(-program, 0.0) * skip_scale));
+      float further = floor(0.01 + q * (5.0 / 6.0 + q * (1.0 / 6.0)));
+      vec3 faces = (corner + side * rises + further * heading - g0) * inverse;
+      cell_end = min(max(min(min(faces.x, faces.y), faces.z), s * 1.0000003 + 1.0e-30), grid_end);
+      if (s >= grid_end) {
         program = u_$_outside;
         cell_end = end;
-        if (program <= 0.0 || s >= end) return false;
       }
       look = max(look, 2.0 * u_$_cell_size);
     }
-
-    float tolerance_here = within.x + within.y * s;
-    float ahead = max(min(look, cell_end - s), tolerance_here);
-    vec2 offsets = vec2(-ahead / 32.0, ahead);
-    line = $_run(program, start + s * direction, direction, vec4(offsets, vec2(-32.0, 1.0) * (1.0 / ahead)), true);
-    $_steps += RUN_COST;
-    // A ray that runs out of steps is skimming the surface.
-    if (!(line.x >= tolerance_here) || $_steps > 8192.0) break;
-    float stride = min(line.x / clamp(-line.y, 1.0e-12, u_$_slope), max(ahead, line.x / u_$_slope));
-    look = 8.0 * stride;
-    s = min(s + stride, cell_end);
+    $_steps += 1.0;
+    float next = cell_end;
+    if (program > 0.0) {
+      float tolerance_here = within.x + within.y * s;
+      float ahead = max(min(look, cell_end - s), tolerance_here);
+      vec4 probes = vec4(vec2(-1.0 / 32.0, 1.0) * ahead, vec2(-32.0, 1.0) * (1.0 / ahead));
+      line = $_run(program, start + s * direction, direction, probes, true);
+      // A ray that runs out of steps is skimming the surface.
+      if (!(line.x >= tolerance_here) || $_steps > 8192.0) break;
+      float stride = min(line.x / clamp(-line.y, 1.0e-12, u_$_slope), max(ahead, line.x / u_$_slope));
+      look = 8.0 * stride;
+      next = min(s + stride, cell_end);
+    }
+    s = next;
   }
+  if (!(s < stop)) return false;
   hit.inside = s == 0.0 && line.x < 0.0 && t_min > span.x;
   s += s > 0.0 ? line.x / clamp(-line.y, 0.125, u_$_slope) : 0.0;
 )";

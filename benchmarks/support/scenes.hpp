@@ -1,0 +1,75 @@
+#pragma once
+
+// Scenes for frame benchmarks, each with its view.
+
+#include "blobs.hpp"
+
+#include <sdfgl/io/view.hpp>
+#include <sdfgl/ops/paint.hpp>
+#include <sdfgl/shapes/plane.hpp>
+
+#include <string>
+
+namespace sdfgl::bench {
+
+struct Shot {
+  Sdf tree;
+  View view;
+};
+
+inline const View from_outside{{2.4f, 1.8f, 3}, {0, 0, 0}, 40};
+inline const View from_close{{0.3f, 0.25f, 1.5f}, {0, 0, 0}, 90};
+
+/// Touching spheres on a coil, each blended into all before it.
+inline Sdf coil(int count) {
+  const float radius = 1.2f / std::sqrt(static_cast<float>(count));
+  Sdf tree;
+  for (int i = 0; i < count; ++i) {
+    const float along = static_cast<float>(i) / static_cast<float>(count);
+    const float angle = 1.5f * radius * static_cast<float>(i);
+    const Sphere ball{{std::cos(angle), 2 * along - 1, std::sin(angle)}, radius};
+    tree = i == 0 ? Sdf{ball} : Sdf{SmoothUnion{tree, ball, radius}};
+  }
+  return tree;
+}
+
+inline Sdf plate(int holes) {
+  const int side = static_cast<int>(std::ceil(std::sqrt(holes)));
+  const float pitch = 3 / static_cast<float>(side);
+  Sdf tree = Box{{0, 0, 0}, {1.55f, 0.04f, 1.55f}};
+  for (int i = 0; i < holes; ++i) {
+    const glm::vec2 at = pitch * (glm::vec2(i % side, i / side) + 0.5f) - 1.5f;
+    tree = tree - Cylinder{{at.x, 0, at.y}, 0.3f * pitch, 0.1f};
+  }
+  return tree;
+}
+
+/// A scene by its name: `pedestal`, or one of these and a count, such as `blobs-2048`.
+///   blobs  see `blobs`               coil   see `coil`
+///   plate  a plate with holes        ground painted blobs on a plane
+///   speck  blobs in a scene 2,000 units wide, seen from close by
+inline Shot make_shot(const std::string& name) {
+  const std::size_t dash = name.find('-');
+  const std::string family = name.substr(0, dash);
+  const int count = dash == std::string::npos ? 0 : std::atoi(name.c_str() + dash + 1);
+  if (name == "pedestal") {
+    return {pedestal(), from_outside};
+  }
+  if (count > 0 && family == "blobs") {
+    return {blobs(count), count > 500 ? from_close : from_outside};
+  }
+  if (count > 0 && (family == "coil" || family == "plate")) {
+    return {family == "coil" ? coil(count) : plate(count), from_outside};
+  }
+  if (count > 0 && family == "ground") {
+    return {Paint{blobs(count), {0.8f, 0.3f, 0.1f}} | Plane{{0, -0.9f, 0}, {0, 1, 0}},
+            from_outside};
+  }
+  if (count > 0 && family == "speck") {
+    return {blobs(count) | Sphere{{1000, 300, 1000}, 5} | Sphere{{-1000, -300, -1000}, 5},
+            from_outside};
+  }
+  fail({"there is no built-in scene called \"", name, "\""});
+}
+
+}  // namespace sdfgl::bench

@@ -1,0 +1,52 @@
+#pragma once
+
+// The functions of an inline field.
+
+#include <sdfgl/shader/field/chain_text.hpp>
+#include <sdfgl/shader/field/common.hpp>
+
+namespace sdfgl::detail {
+
+/// Writes a function for each site, or for each chain of them.
+SDFGL_COLD inline void write_functions(FunctionWriter& writer, const ChainWriter& chain_writer,
+                                       const ChainPlan& plan, const std::vector<Site>& sites,
+                                       std::vector<NodeInputs>& inputs) {
+  std::vector<const std::vector<Link>*> chain_at(sites.size());
+  for (const std::vector<Link>& links : plan.chains) {
+    for (std::size_t i = 1; i < links.size(); ++i) {
+      chain_at[links[i].combiner.index] = &links;
+    }
+  }
+  for (const Site& site : sites) {
+    const std::vector<Link>* links = chain_at[site.index];
+    if (writer.coats() && !writer.coats(site)) {
+      continue;
+    }
+    if (links == nullptr) {
+      writer.write(site, inputs[site.index]);
+    } else if (links->back().combiner.index == site.index) {
+      chain_writer.write_chain(writer, *links, inputs);
+    }
+  }
+}
+
+/// `$`, `$_color` or `$_tag`.
+SDFGL_COLD inline void write_entry(FunctionWriter& writer, const Record& root,
+                                   std::string_view prefix, Channel channel) {
+  std::string& out = writer.out;
+  if (channel == Channel::none) {
+    append(out, {"float ", prefix, "(vec3 p) {\n"});
+    writer.close(writer.name({&root}) + "(p)");
+    return;
+  }
+  const bool color = channel == Channel::color;
+  append(out, {color ? "vec3 " : "float ", prefix, color ? "_color" : "_tag",
+               "(vec3 p) {\n  vec4 coat = vec4(0.0);\n"});
+  if (root.coated(channel)) {
+    append(out, {"  ", writer.name({&root}), "(p, coat);\n"});
+  }
+  write_shown(out, writer.coat_formulas(), channel);
+  out += '\n';
+}
+
+}  // namespace sdfgl::detail
