@@ -94,7 +94,7 @@ fresh_folder() {
 }
 
 # build NAME [TARGET...]
-build() { ninja -C "$build_root/$1" -j "$jobs" "${@:2}" >&2; }
+build() { ninja -C "$build_root/$1" -j "$jobs" -k 0 "${@:2}" >&2; }
 
 # run_tests NAME [SUITE [CATCH_ARGUMENT...]]: builds and runs every suite, or one.
 run_tests() {
