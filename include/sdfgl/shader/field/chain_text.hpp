@@ -13,7 +13,7 @@ namespace sdfgl::detail {
 class ChainWriter {
  public:
   ChainWriter(const ChainPlan& plan, std::string_view prefix)
-      : plan_(plan), prefix_(prefix), places_(plan.guards.size()) {
+      : prefix_(prefix), places_(plan.guards.size()) {
     for (const std::vector<Link>& links : plan.chains) {
       for (std::size_t first = 0, end = 0; first < links.size(); first = end) {
         for (end = first; end < links.size() && end - first < 16 && links[end].guard >= 0;) {
@@ -118,7 +118,6 @@ class ChainWriter {
     append(writer.out, {indent, "d = ", result, ";\n"});
   }
 
-  const ChainPlan& plan_;
   std::string_view prefix_;
   std::vector<Place> places_;  ///< by guard
   std::vector<std::size_t> mask_bits_;
