@@ -93,7 +93,8 @@ TEST_CASE("an operand beyond a blend's carry does not move the surface", "[ops]"
 
 TEST_CASE("no ray steps through a twisted bar", "[ops]") {
   const Sdf bar = Twist{Sdf{Box{o, {3, 4, 0.05f}}}, 1};
-  CHECK(bar.lipschitz_bound(bar.bounds()) < 5);
+  // The largest singular value of a shear by 3, which is the blade's radius.
+  CHECK(sdfgl::detail::step_slope(bar.record()) == Approx(3.303).margin(1e-3));
   CHECK_THAT(bar, HasSafeSteps());
   const Evaluator evaluator{bar};
   // A ray along Y crosses the blade every half turn, first where the blade points at it.

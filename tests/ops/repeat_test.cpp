@@ -110,6 +110,15 @@ TEST_CASE("a capped field runs in GLSL, and still allows long steps", "[repeat]"
   }
 }
 
+TEST_CASE("a cap hides no steepness, above or below it", "[repeat]") {
+  const Sdf spike = Taper{Sdf{Box{o, {1, 1, 1}}}, 0.1f, 0.2f, 1};
+  const Repeat row{spike, {1, 0, 0}, {20, 1, 1}};
+  REQUIRE(row.cap < far_away);
+  const Bounds beside = Bounds::around({0, 0, 0.5f}, glm::vec3{0.01f});
+  CHECK(row.lipschitz_bound(beside) >= 10);
+  CHECK_THAT((Bend{Sdf{row}, 1}), KeepsLipschitzBound(quick));
+}
+
 TEST_CASE("the work for a point does not grow with the count", "[repeat]") {
   const auto work = [](const Sdf& node) { return node.record().work; };
   for (const Sdf& child : exact_children()) {

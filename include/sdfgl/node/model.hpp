@@ -186,6 +186,14 @@ class Model final : public Record {
     }
   }
 
+  [[nodiscard]] float stretch_at_child([[maybe_unused]] const Bounds& region) const override {
+    if constexpr (requires { &N::stretch_at_child; }) {
+      return node_.stretch_at_child(region);
+    } else {
+      return infinity;
+    }
+  }
+
   [[nodiscard]] Placement placement() const override {
     if constexpr (HasPlacement<N>) {
       return node_.placement();

@@ -50,6 +50,7 @@ struct Twist : Modifier<Twist<Child>> {
     const float radius = detail::outer_radius(region, detail::about_y);
     return detail::shear_stretch(1, detail::times(radians_per_unit, radius));
   }
+  [[nodiscard]] float stretch_at_child(const Bounds& region) const { return stretch(region); }
 
   [[nodiscard]] Extent extent(const Bounds& box, float /*level*/) const {
     return detail::within_cylinder(twisted(box, radians_per_unit),
@@ -91,6 +92,7 @@ struct Bend : Modifier<Bend<Child>> {
   [[nodiscard]] float stretch(const Bounds& region) const {
     return 1 + std::abs(slope_at(detail::outer_radius(region, detail::about_z)));
   }
+  [[nodiscard]] float stretch_at_child(const Bounds& region) const { return stretch(region); }
 
   [[nodiscard]] Extent extent(const Bounds& box, float /*level*/) const {
     const float most = std::atan(slope_at(detail::outer_radius(box, detail::about_z)));
@@ -144,11 +146,14 @@ struct Taper : Modifier<Taper<Child>> {
     return {q.x, p.y, q.y};
   }
 
-  /// From q to p the child's point moves by (p - q + child's q * change of scale) / p's scale.
   [[nodiscard]] float stretch(const Bounds& region) const {
+    return stretch_at_child(child_region(region));
+  }
+
+  /// From q to p the child's point moves by (p - q + child's q * change of scale) / p's scale.
+  [[nodiscard]] float stretch_at_child(Bounds below) const {
     const float least = glm::min(bottom_scale, top_scale);
     const float rate = (top_scale - bottom_scale) / (2 * half_height);
-    Bounds below = child_region(region);
     if (child.dimension() == 2) {
       below.min.z = below.max.z = 0;
     }

@@ -56,7 +56,6 @@ struct Revolve : Modifier<Revolve<Child>> {
   static constexpr auto fields = field_list();
   static constexpr int takes = 2, gives = 3;
   static constexpr float stretch = 1;
-  static constexpr bool exact = true;
 
   explicit Revolve(Child profile) : child(std::move(profile)) { this->validate(); }
 

@@ -29,9 +29,10 @@ SDFGL_INLINE T capped_value(const T& least_sample, const T& cap, const T& gap) {
   return select(gap > 0, cap + gap, min(least_sample, cap));
 }
 
-/// The values of a child that matter, once those above `cap` are cut down to it.
+/// The values of a child that matter. Those above the cap count too, because a step that starts
+/// among them may end where the child is steep.
 inline Interval capped_band(Interval band, float cap) {
-  return cap < far_away ? Interval{glm::min(band.low, cap), glm::min(band.high, cap)} : band;
+  return cap < far_away ? Interval{glm::min(band.low, cap), band.high} : band;
 }
 
 /// Parameters must be finite, so they hold far_away for infinity. This undoes that.

@@ -91,7 +91,7 @@ inline void follow_steepest(const Probe& probe, const Bounds& region, double bou
   for (int i = 0; i < 8; ++i) {
     const double change = std::abs(at_p - at_q);
     const double way = glm::distance(p, q);
-    if (region.contains(q) || region.contains(p)) {
+    if (way > 0 && (region.contains(q) || region.contains(p))) {
       worst.consider(change - bound * (way + probe.allowed(p, at_p)), q, change / way, bound);
     }
     const glm::dvec3 middle = 0.5 * (p + q);

@@ -41,18 +41,24 @@ inline float lipschitz_of(const Record& root, const Bounds& region, const Band& 
     const Blend::Type type = node.blend.type;
     const bool narrows = kind.steep || type == Blend::Type::meet || type == Blend::Type::between ||
                          (type == Blend::Type::cut && task.region.unbounded());
-    if (node.steep && narrows && task.band.values.high < infinity && task.clips_left-- > 0) {
+    const bool clips =
+        node.steep && narrows && task.band.values.high < infinity && task.clips_left-- > 0;
+    if (clips) {
       task.region = where_it_matters(node, task.band, task.region);
     }
     if (task.region.empty()) {
       continue;
     }
-    task.factor *= node.lipschitz(task.region);
-    if (!node.steep || kind.arity() == 0) {
-      bound = glm::max(bound, task.factor);
-      continue;
+    float own = node.lipschitz(task.region);
+    if (clips && kind.role == Role::modifier) {
+      // The child's box is often far tighter than the box around its warped image.
+      const Bounds below = where_it_matters(*node.children[0], task.band.below(node, 0),
+                                            node.child_region(task.region));
+      own = below.empty() ? own : glm::min(own, node.stretch_at_child(below));
     }
-    for (std::size_t i = 0; i < kind.arity(); ++i) {
+    task.factor *= own;
+    bound = glm::max(bound, task.factor);
+    for (std::size_t i = 0; node.steep && i < kind.arity(); ++i) {
       tasks.push_back({node.children[i], node.child_region(task.region), task.band.below(node, i),
                        task.factor, task.clips_left});
     }

@@ -60,6 +60,7 @@ class Record {
   [[nodiscard]] virtual Bounds child_region(const Bounds& region) const = 0;
   [[nodiscard]] virtual float lipschitz(const Bounds& region) const = 0;
   [[nodiscard]] virtual float stretch(const Bounds& region) const = 0;
+  [[nodiscard]] virtual float stretch_at_child(const Bounds& child_region) const = 0;
   [[nodiscard]] virtual Placement placement() const = 0;
 
   [[nodiscard]] std::size_t item_count() const {
