@@ -31,7 +31,9 @@ inline std::vector<std::uint8_t> slice(const Sdf& node, const SliceOptions& opti
   detail::check_field("slice", {"width", FieldType::real, non_negative}, options.width);
 
   const glm::dvec3 center = options.center.value_or(probe.region.center());
-  const double width = options.width > 0 ? double{options.width} : 1.25 * probe.size;
+  const glm::vec3 sides = probe.region.size();
+  const double width =
+      options.width > 0 ? options.width : 1.5f * glm::max(sides.x, glm::max(sides.y, sides.z));
   const double pixel = width / options.pixels;
   const glm::dvec3 right = glm::normalize(glm::dvec3{options.right}) * pixel;
   const glm::dvec3 up = glm::cross(glm::normalize(normal), right);
