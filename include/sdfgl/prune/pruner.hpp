@@ -40,8 +40,9 @@ class Pruner {
  public:
   static constexpr std::size_t max_cells = 64;
 
-  explicit Pruner(const Program& program)
-      : program_(program), memory_(Machine<Pack>::memory_needed(program)) {}
+  /// Unless `exact`, a band leaves out the faint pull of links far back in a chain of blends.
+  explicit Pruner(const Program& program, bool exact = false)
+      : program_(program), exact_(exact), memory_(Machine<Pack>::memory_needed(program)) {}
 
   /// Runs `list` for balls of one radius. The list must outlive the questions that follow.
   void measure(std::span<const StepId> list, std::span<const glm::vec3> centers, float radius) {
@@ -159,7 +160,7 @@ class Pruner {
         facts.slope = glm::max(facts.slope, facts_[facts.first - 1].slope);
         facts.first = facts_[facts.first - 1].first;
         facts.width = step.record->blend.width;
-        facts.carry = step.record->blend.carry;
+        facts.carry = exact_ ? infinity : step.record->blend.carry;
         facts.type = step.record->blend.type;
         facts.swapped = step.swapped;
         facts.coated_body = step.record->coated() && step.record->children[0]->coated();
@@ -337,6 +338,7 @@ class Pruner {
   }
 
   const Program& program_;
+  bool exact_;
   std::vector<float> memory_;
   std::span<const StepId> list_;
   std::size_t stride_ = 0;

@@ -148,7 +148,7 @@ class PrunedScene {
       // Finer cells make frames quicker, and builds and edits slower.
       const auto leaves = static_cast<double>(root.leaves);
       const double wanted =
-          glm::clamp(glm::max(glm::min(800 * leaves, 7e5), 200 * leaves), 3e4, 3e6);
+          glm::clamp(glm::max(glm::min(800 * leaves, 7e5), 200 * leaves), 3e4, 1e7);
       grid = {{domain.detail.min - margin, domain.detail.max + margin},
               glm::min(wanted, static_cast<double>(eighth()) / sizeof(float)),
               glm::min(options_.max_3d_texture_size, 512)};
@@ -225,7 +225,7 @@ class PrunedScene {
 /// Whether a tree draws faster from a PrunedScene than from an inline shader.
 inline bool prefers_pruned(const Sdf& tree) {
   const detail::Record& root = tree.record();
-  return root.leaves > 24 && detail::program_of(root).scope_depth <= detail::max_scope_depth;
+  return root.leaves > 12 && detail::program_of(root).scope_depth <= detail::max_scope_depth;
 }
 
 }  // namespace sdfgl

@@ -11,13 +11,15 @@ struct Frame {
   glm::mat4 to_outer{1.0f};
   float largest = 1;
   bool moved = false;
+  float smallest = 1;
 
   [[nodiscard]] Frame below(const Record& node) const {
     if (!node.kind->has(Stage::warp)) {
       return *this;
     }
     const Placement own = node.placement();
-    return {moved ? to_outer * own.to_parent : own.to_parent, largest * own.largest, true};
+    return {moved ? to_outer * own.to_parent : own.to_parent, largest * own.largest, true,
+            smallest * own.scale};
   }
 
   [[nodiscard]] Extent place(const Extent& own) const {

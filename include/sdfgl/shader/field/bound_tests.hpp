@@ -31,12 +31,10 @@ vec2 $_add_chord(vec2 hull, vec2 span, vec4 ball, vec3 origin, vec3 direction) {
 
 inline constexpr std::string_view aim_start_glsl = R"(
 float $_slope = 1.0;
-float $_gentle_slope = 1.0; // the slope outside the part of the line that is $_steep
-vec2 $_steep = vec2(0.0);
+float $_gentle_slope = 1.0; // of all but the guarded steep operands
 
 // Until $_release(), the field leaves out whatever cannot matter on this line.
 vec2 $_aim(vec3 origin, vec3 direction) {
-  $_steep = vec2(1.0e18, -1.0e18);
 )";
 
 inline constexpr std::string_view aim_planes_glsl =
@@ -83,32 +81,35 @@ class BoundTests {
       }
     }
     for (std::size_t i = 0; i < plan.guards.size(); ++i) {
-      if (plan.guards[i].steep) {
-        const float own = glm::min(slope, plan.guards[i].slope);
-        uniforms.add(concat({"u_", names.prefix, "_slope_", i}), FieldType::real, &own,
-                     &slopes_.emplace_back());
+      if (const Guard& guard = plan.guards[i]; guard.steep) {
+        // The slope, and the line that gives how far a ray can go before the operand can matter.
+        const float own = glm::min(slope, guard.slope);
+        const glm::vec3 numbers{own, guard.scale / own,
+                                -glm::min(guard.level, far_away) * guard.scale / own};
+        slopes_.resize(i + 1);
+        uniforms.add(concat({"u_", names.prefix, "_slope_", i}), FieldType::vec3, &numbers.x,
+                     &slopes_[i]);
       }
     }
   }
 
+  /// How to read the slope of each guard that is steep, by its number.
+  [[nodiscard]] std::span<const std::string> slopes() const { return slopes_; }
+
   /// `$_span`, `$_aim` and `$_release`.
   [[nodiscard]] SDFGL_COLD std::string glsl(const ChainWriter& chains) const {
     const bool guarded = !plan_.guards.empty();
-    std::string out = concat(
-        {guarded ? meets_glsl : "", plan_.covers.empty() && slopes_.empty() ? "" : chord_glsl});
+    std::string out = concat({guarded ? meets_glsl : "", plan_.covers.empty() ? "" : chord_glsl});
     write_span(out);
     append(out, {aim_start_glsl,
                  "  $_slope = $_gentle_slope = ", plan_.unguarded.steep ? "u_$_slope;\n" : "1.0;\n",
                  guarded ? aim_planes_glsl : ""});
     chains.write_masks(out, "  ", false);
-    const std::string* slope = slopes_.data();
     for (std::size_t i = 0; i < plan_.guards.size(); ++i) {
       const std::string test = concat({"$_meets(u, v, ", vectors_[i], ")"});
       chains.write_test(out, i, test);
       if (plan_.guards[i].steep) {
-        append(out, {"  if (", test, ") {\n    $_slope = max($_slope, ", *slope++,
-                     ");\n    $_steep = $_add_chord($_steep, vec2(-1.0e18, 1.0e18), ", vectors_[i],
-                     ", origin, direction);\n  }\n"});
+        append(out, {"  if (", test, ") $_slope = max($_slope, ", slopes_[i], ".x);\n"});
       }
     }
     out += "  return $_span(origin, direction);\n}\n\nvoid $_release() {\n";
@@ -133,8 +134,8 @@ class BoundTests {
 
   const ChainPlan& plan_;
   std::vector<std::string>
-      vectors_;                      ///< how to read each guard's ball, and then each cover's three
-  std::vector<std::string> slopes_;  ///< and each steep guard's slope
+      vectors_;  ///< how to read each guard's ball, and then each cover's three
+  std::vector<std::string> slopes_;
 };
 
 }  // namespace sdfgl::detail

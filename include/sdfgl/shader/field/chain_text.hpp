@@ -12,8 +12,8 @@ namespace sdfgl::detail {
 /// subtracting. One comparison then also skips a whole group of clear bits.
 class ChainWriter {
  public:
-  ChainWriter(const ChainPlan& plan, std::string_view prefix)
-      : prefix_(prefix), places_(plan.guards.size()) {
+  ChainWriter(const ChainPlan& plan, std::string_view prefix, std::span<const std::string> slopes)
+      : prefix_(prefix), slopes_(slopes), places_(plan.guards.size()) {
     for (const std::vector<Link>& links : plan.chains) {
       for (std::size_t first = 0, end = 0; first < links.size(); first = end) {
         for (end = first; end < links.size() && end - first < 16 && links[end].guard >= 0;) {
@@ -102,10 +102,16 @@ class ChainWriter {
 
   [[nodiscard]] std::string mask(std::size_t i) const { return concat({prefix_, "_mask_", i}); }
 
-  SDFGL_COLD static void write_link(FunctionWriter& writer, const Link& link,
-                                    std::vector<NodeInputs>& inputs, std::string_view indent) {
+  SDFGL_COLD void write_link(FunctionWriter& writer, const Link& link,
+                             std::vector<NodeInputs>& inputs, std::string_view indent) const {
     const Record* combiner = link.combiner.node;
     writer.call(combiner == nullptr ? "d" : "float e", link.operand, "p", "other", indent);
+    const auto guard = static_cast<std::size_t>(link.guard);
+    if (guard < slopes_.size() && !slopes_[guard].empty() && !writer.coats()) {
+      append(writer.out,
+             {indent, prefix_, "_calm = min(", prefix_, "_calm, ", combiner == nullptr ? "d" : "e",
+              " * ", slopes_[guard], ".y + ", slopes_[guard], ".z);\n"});
+    }
     if (combiner == nullptr) {
       append(writer.out, {writer.coats() ? concat({indent, "coat = other;\n"}) : ""});
       return;
@@ -119,6 +125,7 @@ class ChainWriter {
   }
 
   std::string_view prefix_;
+  std::span<const std::string> slopes_;
   std::vector<Place> places_;  ///< by guard
   std::vector<std::size_t> mask_bits_;
 };

@@ -25,6 +25,8 @@ struct Guard {
   glm::vec4 ball{0.0f};  ///< centre and squared radius, around where the operand matters
   bool steep = false;    ///< the operand may need shorter steps
   float slope = 1;
+  float level = 0;  ///< the operand matters only below this value
+  float scale = 1;  ///< from the operand's values to the root's
 };
 
 struct Link {
@@ -140,9 +142,12 @@ class ChainPlan {
     Link link{operand.site, combiner};
     if (operand.open && skippable) {
       link.guard = operand.guard = static_cast<int>(guards.size());
-      guards.push_back({measure_ ? ball_of(finder_.find(*operand.site.node,
-                                                        operand.band.values.high, operand.frame))
-                                 : glm::vec4{0.0f}});
+      Guard& guard = guards.emplace_back();
+      if (measure_) {
+        guard.level = operand.band.values.high;
+        guard.scale = operand.frame.smallest;
+        guard.ball = ball_of(finder_.find(*operand.site.node, guard.level, operand.frame));
+      }
     }
     tasks_.push_back(operand);
     return link;

@@ -123,7 +123,10 @@ class InlineField {
     FieldCode code;
     const BoundTests tests{chains, slope_, names_, uniforms_, true};
     code.params = finish_params(chains);
-    const ChainWriter chain_writer{chains, names_.prefix};
+    const ChainWriter chain_writer{chains, names_.prefix, tests.slopes()};
+    if (root_.steep) {
+      code.field = names_.expand(calm_glsl);
+    }
     chain_writer.write_masks(code.field, "float ", true);
     code.field += '\n';
     for (const Channel channel : {Channel::none, Channel::color, Channel::tag}) {

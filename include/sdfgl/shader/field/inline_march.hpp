@@ -26,7 +26,19 @@ vec3 $_normal_within(vec3 p, float h) {
 /// A safe step from the value `d`. Steep shapes shorten it only near themselves.
 inline constexpr std::string_view plain_stride_glsl = "d";
 inline constexpr std::string_view steep_stride_glsl =
-    "max(d * pace.x, min(d * pace.y, s > $_steep.y ? d : $_steep.x - s))";
+    "max(d * pace.x, min(d * pace.y, $_take_calm()))";
+
+inline constexpr std::string_view calm_glsl = R"(
+// How far it is from the latest point to anywhere that a guarded steep operand matters.
+float $_calm = 1.0e18;
+
+float $_take_calm() {
+  float calm = $_calm;
+  $_calm = 1.0e18;
+  return calm;
+}
+
+)";
 
 inline constexpr std::string_view inline_march_glsl = R"(
   // Drivers inline every call of the field, so one call serves the march and then, in a round
