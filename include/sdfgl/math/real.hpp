@@ -22,8 +22,25 @@ struct Single {
   SDFGL_INLINE static Raw load(const N* from) { return *from; }
   SDFGL_INLINE static void store(N* to, Raw x) { *to = x; }
   SDFGL_INLINE static Raw choose(Test test, Raw a, Raw b) { return test ? a : b; }
-  SDFGL_INLINE static Raw least(Raw a, Raw b) { return b < a ? b : a; }
-  SDFGL_INLINE static Raw greatest(Raw a, Raw b) { return a < b ? b : a; }
+  SDFGL_INLINE static Raw least(Raw a, Raw b) {
+    b = opaque(b);
+    return b < a ? b : a;
+  }
+  SDFGL_INLINE static Raw greatest(Raw a, Raw b) {
+    b = opaque(b);
+    return a < b ? b : a;
+  }
+
+ private:
+  /// GCC compiles max(x, 0) as a branch, which scattered points mispredict, unless the 0 is hidden.
+  SDFGL_INLINE static Raw opaque(Raw x) {
+#if defined(__GNUC__) && !defined(__clang__) && defined(__SSE2__)
+    if (__builtin_constant_p(x)) {
+      __asm__("" : "+x"(x));
+    }
+#endif
+    return x;
+  }
 };
 
 }  // namespace lanes

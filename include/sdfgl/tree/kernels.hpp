@@ -11,6 +11,34 @@ namespace sdfgl::detail {
 inline constexpr std::array<float, 16> identity_frame{1, 0, 0, 0, 0, 1, 0, 0,
                                                       0, 0, 1, 0, 0, 0, 0, 1};
 
+/// A step's frame, ready to apply to many points.
+template <Scalar T>
+struct FrameOn {
+  Affine<T> matrix;
+
+  SDFGL_INLINE explicit FrameOn(const float* frame)
+      : matrix(lift<T>(from_numbers<glm::mat4>(frame))) {}
+  SDFGL_INLINE Vec3<T> operator()(const Vec3<T>& p) const { return matrix * p; }
+};
+
+/// A frame is constant, so derivatives just go through its linear part.
+template <Scalar T>
+struct FrameOn<Dual<T>> : FrameOn<T> {
+  using FrameOn<T>::FrameOn;
+
+  SDFGL_INLINE Vec3<Dual<T>> operator()(const Vec3<Dual<T>>& p) const {
+    const Affine<T>& m = this->matrix;
+    const auto turn = [&](const T& x, const T& y, const T& z) {
+      return m.x * x + m.y * y + m.z * z;
+    };
+    const Vec3<T> v = m * Vec3<T>{p.x.value, p.y.value, p.z.value};
+    const Vec3<T> dx = turn(p.x.dx, p.y.dx, p.z.dx);
+    const Vec3<T> dy = turn(p.x.dy, p.y.dy, p.z.dy);
+    const Vec3<T> dz = turn(p.x.dz, p.y.dz, p.z.dz);
+    return {{v.x, dx.x, dy.x, dz.x}, {v.y, dx.y, dy.y, dz.y}, {v.z, dx.z, dy.z, dz.z}};
+  }
+};
+
 template <class N, Stage stage, Scalar T, class Number = typename T::Number>
 SDFGL_FLATTEN void kernel(const float* arguments, [[maybe_unused]] const float* frame,
                           const Number* a, [[maybe_unused]] const Number* b, Number* out,
@@ -22,18 +50,19 @@ SDFGL_FLATTEN void kernel(const float* arguments, [[maybe_unused]] const float* 
   }
   const Stages<N, T, FromNumbers> stages{{local.data(), arguments + argument_count<N>}};
 
+  // Plain loops, because Clang would not inline a lambda that holds a whole formula.
+  const std::size_t end = T::block == 1 ? 1 : count;
   if constexpr (stage == Stage::distance) {
-    const auto matrix =
-        lift<T>(from_numbers<glm::mat4>(frame != nullptr ? frame : identity_frame.data()));
-    each_pack<T>(count, [&](std::size_t i) {
+    const FrameOn<T> place{frame != nullptr ? frame : identity_frame.data()};
+    for (std::size_t i = 0; i < end; i += T::width) {
       Vec3<T> p = load_vec<T, 3>(a + i);
       if (frame != nullptr) {
-        p = matrix * p;
+        p = place(p);
       }
       stages.distance(p).store(out + i);
-    });
+    }
   } else {
-    each_pack<T>(count, [&](std::size_t i) {
+    for (std::size_t i = 0; i < end; i += T::width) {
       if constexpr (stage == Stage::combine) {
         stages.combine(T::load(a + i), T::load(b + i)).store(out + i);
       } else if constexpr (stage == Stage::share) {
@@ -45,7 +74,7 @@ SDFGL_FLATTEN void kernel(const float* arguments, [[maybe_unused]] const float* 
       } else {
         stages.finish(load_vec<T, 3>(a + i), T::load(b + i)).store(out + i);
       }
-    });
+    }
   }
 }
 
