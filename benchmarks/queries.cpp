@@ -119,12 +119,10 @@ class Case {
       }
     });
     own("many rays", rays_.size(), [this] { evaluator_.raycast(rays_, hits_); });
-#ifndef NO_GRID
     own("grid", std::size_t{grid_side} * grid_side * grid_side, [this, box] {
       static std::vector<float> grid(std::size_t{grid_side} * grid_side * grid_side);
       Evaluator{tree_}.sample_grid(box, glm::ivec3{grid_side}, grid, 1);
     });
-#endif
     evaluator_.eval(points_, distances_);
     check("the batch");
   }

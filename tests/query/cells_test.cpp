@@ -5,7 +5,7 @@ namespace query_test {
 
 TEST_CASE("cells shorten lists where the work is, and change no value") {
   const Sdf tree = bench::blobs(200);
-  detail::Engine engine{tree};
+  detail::Engine<Pack> engine{tree};
   const glm::vec3 p{0.3f, -0.2f, 0.5f};
   const std::size_t cold = engine.list_at(p).size();
   for (int i = 0; i < 500; ++i) {
@@ -52,7 +52,7 @@ TEST_CASE("values stay right once the cells' memory is used up") {
   for (int i = 0; i < 7; ++i) {
     tree = SmoothUnion{tree, ball, 0.1f};  // no list ever gets shorter
   }
-  detail::Engine engine{tree};
+  detail::Engine<Pack> engine{tree};
   std::size_t deepest = 0;
   for (const glm::vec3& p : points_in(cube(1), 200)) {
     const auto* cell = engine.values.locate(p, 1000).cell;

@@ -35,43 +35,45 @@ struct Cube {
   }
 };
 
+/// A list of this many steps is not worth shortening.
+inline constexpr std::size_t short_list = 12;
+
+enum class Purpose : std::uint8_t {
+  /// Lists give the tree's values. A cell splits once the work done in it would have paid for
+  /// that, so pruning never costs much more than it can save.
+  values,
+  /// Lists give the tree's surface, and only the right sign elsewhere. They are far shorter. A
+  /// cell splits on the first visit, so a ray takes the same steps whatever came before it.
+  surface,
+};
+
+struct Cell {
+  StepList list;
+  std::atomic<Cell*> parts{nullptr};
+  /// Work to be done here before a split, in runs of the list on one pack. 0 means never.
+  std::atomic<std::uint32_t> price{0};
+  std::uint8_t depth = 0;
+  std::uint8_t patience = 0;  ///< how many more splits may fail to shorten the list
+};
+
+struct Place {
+  Cell* cell;
+  Cube cube;
+};
+
 /// Octrees of pruned programs, which grow where queries go. Threads may share them: a cell's parts
 /// are published once and never change. All their memory is set aside at the start, and growth
 /// stops when it is used up.
+template <Purpose purpose>
 class Cells {
  public:
-  enum class Purpose : std::uint8_t {
-    /// Lists give the tree's values. A cell splits once the work done in it would have paid for
-    /// that, so pruning never costs much more than it can save.
-    values,
-    /// Lists give the tree's surface, and only the right sign elsewhere. They are far shorter. A
-    /// cell splits on the first visit, so a ray takes the same steps whatever came before it.
-    surface,
-  };
-
-  struct Cell {
-    StepList list;
-    std::atomic<Cell*> parts{nullptr};
-    /// Work to be done here before a split, in runs of the list on one pack. 0 means never.
-    std::atomic<std::uint32_t> price{0};
-    std::uint8_t depth = 0;
-    std::uint8_t patience = 0;  ///< how many more splits may fail to shorten the list
-  };
-
-  struct Place {
-    Cell* cell;
-    Cube cube;
-  };
-
   /// Each root is this many times as wide as the one before. The first fits the scene.
   static constexpr float root_growth = 4;
   static constexpr std::size_t root_count = 8;
   static constexpr std::size_t max_depth = 16;
-  /// A list of this many steps is not worth shortening.
-  static constexpr std::size_t short_list = 12;
 
-  Cells(Purpose purpose, StepList whole, const Bounds& scene, PrunerPool& pruners)
-      : purpose_(purpose), whole_(whole), pruners_(pruners) {
+  Cells(StepList whole, const Bounds& scene, PrunerPool& pruners)
+      : whole_(whole), pruners_(pruners) {
     const glm::vec3 size = scene.size();
     float half = 0.505f * glm::max(size.x, glm::max(size.y, size.z));
     if (whole.size() <= short_list || scene.empty() || half <= 0) {
@@ -84,7 +86,7 @@ class Cells {
     for (std::size_t i = 0; i < root_count; ++i, half *= root_growth) {
       const float slack = 1e-6f * (glm::max(offset.x, glm::max(offset.y, offset.z)) + half);
       roots_[i].list = whole;
-      roots_[i].price = i == 0 ? 1 : split_price();
+      roots_[i].price = i == 0 ? 1 : split_price;
       roots_[i].patience = full_patience + 1;
       places_[i] = {&roots_[i], {scene.center(), half, slack}};
     }
@@ -99,7 +101,7 @@ class Cells {
 
   /// The smallest cell that holds `p`, where `work` is about to be done. It is null beyond the
   /// roots.
-  Place locate(glm::vec3 p, std::uint32_t work = 1) {
+  Place locate(glm::vec3 p, std::size_t work = 1) {
     for (const Place& root : roots()) {
       if (root.cube.contains(p)) {
         return locate(root, p, work);
@@ -108,7 +110,7 @@ class Cells {
     return {nullptr, {}};
   }
 
-  Place locate(Place place, glm::vec3 p, std::uint32_t work) {
+  Place locate(Place place, glm::vec3 p, std::size_t work) {
     while (Cell* parts = parts_of(place, work)) {
       const unsigned octant = place.cube.octant_of(p);
       place = {parts + octant, place.cube.part(octant)};
@@ -121,15 +123,15 @@ class Cells {
   }
 
   /// A cell's eight parts, or null if `work` is not enough to pay for making them.
-  Cell* parts_of(const Place& place, std::uint32_t work) {
+  Cell* parts_of(const Place& place, std::size_t work) {
     Cell& cell = *place.cell;
     if (Cell* parts = cell.parts.load(std::memory_order_acquire)) {
       return parts;
     }
     // Threads may lose each other's payments, which only delays the split.
     const std::uint32_t price = cell.price.load(std::memory_order_relaxed);
-    if (price > work) {
-      cell.price.store(price - work, std::memory_order_relaxed);
+    if (price > work && work > 0) {
+      cell.price.store(static_cast<std::uint32_t>(price - work), std::memory_order_relaxed);
     }
     return price == 0 || price > work ? nullptr : split(place);
   }
@@ -137,8 +139,7 @@ class Cells {
  private:
   static constexpr std::size_t bytes_for_each_step = 8192;
   static constexpr std::uint8_t full_patience = 2;
-
-  [[nodiscard]] std::uint32_t split_price() const { return purpose_ == Purpose::values ? 32 : 1; }
+  static constexpr std::uint32_t split_price = purpose == Purpose::values ? 32 : 1;
 
   [[gnu::noinline]] Cell* split(const Place& place) {
     Cell& cell = *place.cell;
@@ -153,7 +154,7 @@ class Cells {
     std::size_t total = 0;
     kit->held.reserve(8 * cell.list.size());
     for (unsigned i = 0; i < 8; ++i) {
-      if (purpose_ == Purpose::values) {
+      if constexpr (purpose == Purpose::values) {
         prune_exactly(kit->pruner, i, kit->pruned);
       } else {
         kit->pruner.prune(i, {0, 0}, kit->pruned);
@@ -175,7 +176,7 @@ class Cells {
 
     // Cells that hold a cluster, or a varied surface, soon leave most of a list to their
     // neighbours.
-    const bool fruitful = purpose_ == Purpose::values || total < 4 * cell.list.size();
+    const bool fruitful = purpose == Purpose::values || total < 4 * cell.list.size();
     for (unsigned i = 0; i < 8; ++i) {
       Cell& part = parts[i];
       const bool shorter = lengths[i] < cell.list.size();
@@ -185,7 +186,7 @@ class Cells {
       part.patience = fruitful ? full_patience : static_cast<std::uint8_t>(cell.patience - 1);
       const bool last = lengths[i] <= short_list || part.patience == 0 || part.depth == max_depth ||
                         place.cube.half < 8 * place.cube.slack;
-      part.price.store(last ? 0 : split_price(), std::memory_order_relaxed);
+      part.price.store(last ? 0 : split_price, std::memory_order_relaxed);
     }
     Cell* first = nullptr;
     return cell.parts.compare_exchange_strong(first, parts) ? parts : first;
@@ -203,7 +204,6 @@ class Cells {
     return nullptr;
   }
 
-  Purpose purpose_;
   StepList whole_;
   PrunerPool& pruners_;
   std::array<Cell, root_count> roots_;

@@ -11,14 +11,15 @@
 namespace sdfgl::detail {
 
 /// What the copies of an Evaluator share: a tree, and all that has been worked out about it.
+template <Scalar T>
 struct Engine {
   const Sdf tree;
   const Program& program = program_of(tree.record());
   const std::vector<StepId> whole = all_steps(program);
   const Layout layout{tree.record()};
   PrunerPool pruners{program};
-  Cells values{Cells::Purpose::values, whole, layout.detailed, pruners};
-  Cells surface{Cells::Purpose::surface, whole, layout.detailed, pruners};
+  Cells<Purpose::values> values{whole, layout.detailed, pruners};
+  Cells<Purpose::surface> surface{whole, layout.detailed, pruners};
 
   explicit Engine(Sdf root) : tree(std::move(root)) {}
 
@@ -43,7 +44,7 @@ struct Engine {
     }
     Hit hit{march.distance(), march.point(), {}, no_tag, march.from_inside()};
     const StepList list = surface.list_of(surface.locate(hit.point));
-    const glm::dvec3 gradient = Runner<Dual<Pack>>{program}.run(list, hit.point).gradient();
+    const glm::dvec3 gradient = Runner<Dual<T>>{program}.run(list, hit.point).gradient();
     const double slope = glm::length(gradient);
     const glm::vec3 facing = hit.from_inside ? march.direction() : -march.direction();
     hit.normal = slope > 0 ? glm::vec3{gradient / slope} : facing;
@@ -63,7 +64,7 @@ struct Engine {
       ++i;
     }
     const PrunerPool::Loan kit{pruners};
-    kit->pruner.measure(whole, centers, glm::length(part) / 2);
+    kit->pruner.measure(list_around(box), centers, glm::length(part) / 2);
     Interval all{infinity, -infinity};
     for (std::size_t i = 0; i < centers.size(); ++i) {
       const Interval one = kit->pruner.range(i);
@@ -76,9 +77,32 @@ struct Engine {
   }
 
  private:
+  /// A list that gives the tree's values all over `box`.
+  StepList list_around(const Bounds& box) {
+    constexpr std::size_t work = 8;  // the 64 parts, and their ranges
+    const auto holds = [&](const Cube& cube) {
+      const glm::vec3 furthest = glm::max(box.max - cube.center, cube.center - box.min);
+      return glm::length(furthest) + cube.slack <= cube.radius();
+    };
+    for (Place place : values.roots()) {
+      if (!holds(place.cube)) {
+        continue;
+      }
+      for (;;) {
+        const unsigned octant = place.cube.octant_of(box.center());
+        Cell* parts = holds(place.cube.part(octant)) ? values.parts_of(place, work) : nullptr;
+        if (parts == nullptr) {
+          return place.cell->list;
+        }
+        place = {parts + octant, place.cube.part(octant)};
+      }
+    }
+    return whole;
+  }
+
   bool trace(March& march) {
     Runner<F32> runner{program};
-    Cells::Place place{nullptr, {}};
+    Place place{nullptr, {}};
     while (march.searching()) {
       const glm::vec3 p = march.point();
       if (place.cell == nullptr || !place.cube.contains(p)) {

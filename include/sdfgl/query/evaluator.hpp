@@ -12,15 +12,17 @@ namespace sdfgl {
 ///
 /// Threads may share one, and copies share what it has learnt. Spans of inputs and results must be
 /// of one length, and must not overlap.
-class Evaluator {
+template <Scalar Wide>
+class BasicEvaluator {
  public:
   using Points = std::span<const glm::vec3>;
 
-  explicit Evaluator(Sdf tree = {}) : engine_(std::make_shared<detail::Engine>(std::move(tree))) {}
+  explicit BasicEvaluator(Sdf tree = {})
+      : engine_(std::make_shared<detail::Engine<Wide>>(std::move(tree))) {}
 
   // There is no move, so that every Evaluator always has a tree.
-  Evaluator(const Evaluator&) = default;
-  Evaluator& operator=(const Evaluator&) = default;
+  BasicEvaluator(const BasicEvaluator&) = default;
+  BasicEvaluator& operator=(const BasicEvaluator&) = default;
 
   [[nodiscard]] const Sdf& tree() const { return engine_->tree; }
 
@@ -29,7 +31,7 @@ class Evaluator {
   }
 
   void eval(Points points, std::span<float> distances) const {
-    batch<Pack>("eval", points, distances, [](auto result) { return result.distance(); });
+    batch<Wide>("eval", points, distances, [](auto result) { return result.distance(); });
   }
 
   /// (linear RGB, distance).
@@ -38,7 +40,7 @@ class Evaluator {
   }
 
   void eval_material(Points points, std::span<glm::vec4> materials) const {
-    batch<Pack, Channel::color>("eval_material", points, materials,
+    batch<Wide, Channel::color>("eval_material", points, materials,
                                 [](auto result) { return material(result); });
   }
 
@@ -48,7 +50,7 @@ class Evaluator {
   }
 
   void eval_tag(Points points, std::span<int> tags) const {
-    batch<Pack, Channel::tag>("eval_tag", points, tags,
+    batch<Wide, Channel::tag>("eval_tag", points, tags,
                               [](auto result) { return static_cast<int>(result.coat().x); });
   }
 
@@ -57,7 +59,7 @@ class Evaluator {
   [[nodiscard]] glm::vec3 gradient(glm::vec3 p) const { return gradient_and_value(p); }
 
   void gradient(Points points, std::span<glm::vec3> gradients) const {
-    batch<Dual<Pack>>("gradient", points, gradients, [](auto result) { return result.gradient(); });
+    batch<Dual<Wide>>("gradient", points, gradients, [](auto result) { return result.gradient(); });
   }
 
   /// The nearest point of the surface, if the field is exact at `p`. Otherwise it is a point of the
@@ -105,7 +107,7 @@ class Evaluator {
     if (threads < 0) {
       fail({"sample_grid: threads is ", threads, ", but must not be negative"});
     }
-    detail::GridSampler{engine_->program, engine_->pruners, box, size, distances.data()}.run(
+    detail::GridSampler<Wide>{engine_->program, engine_->pruners, box, size, distances.data()}.run(
         engine_->whole, threads);
   }
 
@@ -135,7 +137,7 @@ class Evaluator {
   }
 
   [[nodiscard]] glm::vec4 gradient_and_value(glm::vec3 p) const {
-    auto duals = runner<Dual<Pack>>();
+    auto duals = runner<Dual<Wide>>();
     const auto result = duals.run(engine_->list_at(p), p);
     return {result.gradient(), result.distance()};
   }
@@ -143,12 +145,17 @@ class Evaluator {
   template <Scalar T, Channel channel = Channel::none, class Out, class Read>
   void batch(const char* query, Points points, std::span<Out> results, const Read& read) const {
     check_lengths(query, points.size(), results.size());
-    detail::run_batch<T, channel>(
-        engine_->program, engine_->values, points,
-        [to = results.data(), read](std::size_t i, auto result) { to[i] = read(result); });
+    const auto write = [to = results.data(), read](std::size_t i, auto result) {
+      to[i] = read(result);
+    };
+    detail::Batch<T, channel, decltype(write)>{engine_->program, engine_->values, points, write}
+        .run();
   }
 
-  std::shared_ptr<detail::Engine> engine_;
+  std::shared_ptr<detail::Engine<Wide>> engine_;
 };
+
+/// The one to use. As a template, its queries take compile time only in files that call them.
+using Evaluator = BasicEvaluator<Pack>;
 
 }  // namespace sdfgl

@@ -31,6 +31,7 @@ inline std::size_t grid_points(glm::ivec3 size) {
 }
 
 /// Fills a grid brick by brick. Each brick prunes the list of the larger one that it is part of.
+template <Scalar T>
 class GridSampler {
  public:
   GridSampler(const Program& program, PrunerPool& pruners, const Bounds& box, glm::ivec3 size,
@@ -53,7 +54,7 @@ class GridSampler {
     std::array<Brick, 256> tiles{all};
     const std::size_t count = divide(tiles, threads == 1 ? 1 : 16 * threads);
     parallel_for(count, threads, [&](std::size_t tile, std::size_t) {
-      Worker worker{Runner<Pack>{program_}, PrunerPool::Loan{pruners_}};
+      Worker worker{Runner<T>{program_}, PrunerPool::Loan{pruners_}};
       worker.kit->held.assign(whole.begin(), whole.end());
       fill(worker, tiles[tile], 0, whole.size());
     });
@@ -68,7 +69,7 @@ class GridSampler {
   };
 
   struct Worker {
-    Runner<Pack> runner;
+    Runner<T> runner;
     PrunerPool::Loan kit;
   };
 
@@ -101,8 +102,8 @@ class GridSampler {
     held.reserve(held.size() + parts.size() * length);  // the pruner reads it while it grows
     const StepList list{held.data() + first, length};
     // Pruning for one part costs about as much as running the list on a few packs.
-    const std::size_t most_parts = brick.count() / (8 * Pack::width);
-    if (most_parts < 2 || length <= Cells::short_list) {
+    const std::size_t most_parts = brick.count() / (32 * T::width);
+    if (most_parts < 2 || length <= short_list) {
       return sample(worker.runner, brick, list);
     }
     const std::size_t count = divide(parts, most_parts);
@@ -133,7 +134,7 @@ class GridSampler {
   }
 
   /// Lays the brick's rows end to end in blocks, so that short rows still fill packs.
-  void sample(Runner<Pack>& runner, const Brick& brick, StepList list) const {
+  void sample(Runner<T>& runner, const Brick& brick, StepList list) const {
     struct Row {
       float* out;
       std::size_t length;

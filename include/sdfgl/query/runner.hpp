@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sdfgl/query/scratch.hpp>
+#include <sdfgl/query/transpose.hpp>
 
 #include <span>
 
@@ -36,80 +37,75 @@ class Runner {
       : program_(program),
         machine_(program, memory_->room_for(Machine<T, channel>::memory_needed(program))) {}
 
-  /// Calls `write(i, result)` with the result at `point(i)`, for each i below `count`.
+  /// Calls `write(i, result)` with the result at `point(i)`, for each i from `first` to `last`.
   template <class Point, class Write>
-  void run(StepList list, std::size_t count, const Point& point, const Write& write) {
+  void run(StepList list, std::size_t first, std::size_t last, const Point& point,
+           const Write& write) {
+    for (; first < last; first += T::block) {
+      const std::size_t count = last - first < T::block ? last - first : T::block;
+      seed(count);
+      if (count % T::width != 0) {  // spare lanes could hold slow denormals
+        fill_pack(count - count % T::width, point(first));
+      }
+      put_points<T>(points(), count, [&](std::size_t i) { return point(first + i); });
+      give(run_filled(list, count).value, first, count, write);
+    }
+  }
+
+  template <class Write>
+  void run(StepList list, std::span<const glm::vec3> from, const Write& write) {
     std::size_t first = 0;
-    for (; first + T::block <= count; first += T::block) {
-      // A constant count lets the compiler vectorise the copies.
-      run_block(list, first, std::integral_constant<std::size_t, T::block>{}, point, write);
+    for (; first + T::block <= from.size(); first += T::block) {
+      seed(T::block);
+      put_block<T>(points(), &from[first]);
+      // A constant count lets the compiler vectorise the copy.
+      give(run_filled(list, T::block).value, first, std::integral_constant<std::size_t, T::block>{},
+           write);
     }
-    if (first < count) {
-      run_block(list, first, count - first, point, write);
-    }
+    run(
+        list, first, from.size(), [from](std::size_t i) { return from[i]; }, write);
   }
 
   /// The result lasts until the next run.
   Out run(StepList list, glm::vec3 p) {
-    put(machine_.points(), std::size_t{1}, [&](std::size_t) { return p; });
+    fill_pack(0, p);
     return run_filled(list, 1);
   }
 
-  /// For a caller that fills in the block of x, y and z itself. Gives the first point's result.
+  /// For a caller that fills in the blocks of x, y and z itself. Gives the first point's result.
   [[nodiscard]] float* points() const { return machine_.points(); }
-  Out run_filled(StepList list, std::size_t count) {
-    execute(list, count);
-    return {machine_.distances()};
-  }
-
- private:
-  template <class Count, class Point, class Write>
-  SDFGL_INLINE void run_block(StepList list, std::size_t first, Count count, const Point& point,
-                              const Write& write) {
-    put(machine_.points(), count,
-        [&](std::size_t i) -> decltype(auto) { return point(first + i); });
-    execute(list, count);
-    get(machine_.distances(), count, [&](std::size_t i, Out out) { write(first + i, out); });
-  }
-
-  template <class Count, class Point>
-  static void put(float* __restrict to, Count count, const Point& point) {
-    for (std::size_t i = 0; i < count; ++i) {
-      const glm::vec3& p = point(i);
-      to[i] = p.x;
-      to[i + T::stride] = p.y;
-      to[i + 2 * T::stride] = p.z;
-    }
-  }
-
-  template <class Count, class Write>
-  static void get(const float* __restrict from, Count count, const Write& write) {
-    for (std::size_t i = 0; i < count; ++i) {
-      write(i, Out{from + i});
-    }
-  }
-
-  [[gnu::noinline]] void execute(StepList list, std::size_t count) {
-    if constexpr (T::block > 1) {
-      prepare(count);
-    }
+  [[gnu::noinline]] Out run_filled(StepList list, std::size_t count) const {
     const auto step_at = [&program = program_, list](std::size_t i) -> const Step& {
       return step_of(program, list[i]);
     };
     machine_.run(list.size(), step_at, count, [](std::size_t, const float*) {});
+    return {machine_.distances()};
   }
 
-  /// Fills the last pack, where stale numbers could be slow denormals, and seeds any derivatives.
-  void prepare(std::size_t count) {
-    const std::size_t whole = (count + T::width - 1) / T::width * T::width;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      float* values = machine_.points() + axis * T::stride;
-      std::fill(values + count, values + whole, values[0]);
-      for (std::size_t by = 1; by < T::stride / T::block && seeded_ < whole; ++by) {
-        std::fill_n(values + by * T::block, whole, by == axis + 1 ? 1.0f : 0.0f);
-      }
+ private:
+  static constexpr bool dual = T::stride > T::block;
+
+  /// Puts `p` in every lane of a pack. Derivatives are the same for any point, so they can stay.
+  void fill_pack(std::size_t offset, glm::vec3 p) const {
+    if constexpr (dual) {
+      store_vec(points() + offset, Vec3<T>{{p.x, 1, 0, 0}, {p.y, 0, 1, 0}, {p.z, 0, 0, 1}});
+    } else {
+      store_vec(points() + offset, Vec3<T>{p.x, p.y, p.z});
     }
-    seeded_ = seeded_ < whole ? whole : seeded_;
+  }
+
+  void seed(std::size_t count) {
+    for (; dual && seeded_ < count; seeded_ += T::width) {
+      fill_pack(seeded_, glm::vec3{0.0f});
+    }
+  }
+
+  template <class Count, class Write>
+  static void give(const float* __restrict from, std::size_t first, Count count,
+                   const Write& write) {
+    for (std::size_t i = 0; i < count; ++i) {
+      write(first + i, Out{from + i});
+    }
   }
 
   const Program& program_;

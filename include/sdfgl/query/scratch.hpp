@@ -47,7 +47,7 @@ class ThreadSpare {
   std::unique_ptr<T> item_;
 };
 
-/// Pruners for one program: as many as threads have ever needed at once.
+/// Exact pruners for one program: as many as threads have ever needed at once.
 class PrunerPool {
  public:
   struct Kit {
@@ -64,7 +64,7 @@ class PrunerPool {
         kit_ = std::exchange(pool_.idle_, std::move(pool_.idle_->next));
       }
       if (!kit_) {
-        kit_ = std::make_unique<Kit>(Kit{Pruner{pool_.program_}, {}, {}, {}});
+        kit_ = std::make_unique<Kit>(Kit{Pruner{pool_.program_, true}, {}, {}, {}});
       }
       kit_->held.clear();
     }
