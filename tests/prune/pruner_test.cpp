@@ -79,7 +79,7 @@ TEST_CASE("skips are the largest empty cubes, after any changes", "[prune]") {
       full[cells.index(cell)] = round % 3 != 2 && random.chance(0.03f) ? 1 : 0;
       skips.set(cell, full[cells.index(cell)] == 0);
     });
-    skips.refresh(box, 1, [&](glm::ivec3 cell) { packed[cells.index(cell)] = skips.packed(cell); });
+    skips.refresh(1, [&](glm::ivec3 cell) { packed[cells.index(cell)] = skips.packed(cell); });
 
     std::vector<glm::ivec3> obstacles;
     cells.each([&](glm::ivec3 cell) {

@@ -63,23 +63,24 @@ class CellTextures {
   void commit(const CellBox& box, const std::vector<float>& texels, std::size_t threads) {
     Texture& texture = textures[grid_index];
     std::size_t next = 0;
+    CellBox changed;
     box.each([&](glm::ivec3 cell) {
       float& target = texture.texels[grid.cells.index(cell)];
       const float value = texels[next++];
       // A cell that stays empty keeps its skips.
-      if (value < 0 || target < 0) {
+      if ((value < 0 || target < 0) && value != target) {
+        changed = changed.with(cell);
         free_bricks(std::exchange(target, value));
         skips_.set(cell, value >= 0);
       }
     });
-    CellBox changed = box;
-    skips_.refresh(box, threads, [&](glm::ivec3 cell) {
+    skips_.refresh(threads, [&](glm::ivec3 cell) {
       if (float& target = texture.texels[grid.cells.index(cell)]; target >= 0) {
         target = skips_.packed(cell);
-        changed = {glm::min(changed.first, cell), glm::max(changed.end, cell + 1)};
+        changed = changed.with(cell);
       }
     });
-    if (!texture.replaced) {
+    if (!texture.replaced && changed.count() > 0) {
       texture.changed.push_back({changed.first, changed.size()});
     }
   }

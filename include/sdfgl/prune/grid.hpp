@@ -20,6 +20,10 @@ struct CellBox {
     return static_cast<std::size_t>(n.x) * static_cast<std::size_t>(n.y) *
            static_cast<std::size_t>(n.z);
   }
+  [[nodiscard]] CellBox with(glm::ivec3 cell) const {
+    return first == end ? CellBox{cell, cell + 1}
+                        : CellBox{glm::min(first, cell), glm::max(end, cell + 1)};
+  }
   [[nodiscard]] CellBox intersected(const CellBox& other) const {
     return {glm::max(first, other.first), glm::min(end, other.end)};
   }

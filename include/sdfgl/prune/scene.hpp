@@ -148,7 +148,7 @@ class PrunedScene {
       // Finer cells make frames quicker, and builds and edits slower.
       const auto leaves = static_cast<double>(root.leaves);
       const double wanted =
-          glm::clamp(glm::max(glm::min(800 * leaves, 7e5), 200 * leaves), 3e4, 1e7);
+          glm::clamp(glm::max(glm::min(700 * leaves, 7e5), 200 * leaves), 3e4, 1e7);
       grid = {{domain.detail.min - margin, domain.detail.max + margin},
               glm::min(wanted, static_cast<double>(eighth()) / sizeof(float)),
               glm::min(options_.max_3d_texture_size, 512)};

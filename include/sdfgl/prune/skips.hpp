@@ -35,12 +35,17 @@ class Skips {
     if ((limit != 0) != empty) {
       limit = empty ? longest : 0;
       flipped_[row_of(cell)].add({cell.x, cell.x});
+      flips_ = flips_.with(cell);
     }
   }
 
-  /// Call after setting cells of `box`. Calls `update(cell)` wherever skips may have changed.
+  /// Call after setting cells. Calls `update(cell)` wherever skips may have changed.
   template <std::invocable<glm::ivec3> Update>
-  void refresh(const CellBox& box, std::size_t threads, const Update& update) {
+  void refresh(std::size_t threads, const Update& update) {
+    const CellBox box = std::exchange(flips_, {});
+    if (box.count() == 0) {
+      return;
+    }
     parallel_for(8, box.count() > 50'000 ? threads : 1,
                  [&](std::size_t octant, std::size_t) { sweep(box, octant); });
     rows_of({box.first - int{longest}, box.end + int{longest}}).each([&](glm::ivec3 cell) {
@@ -102,22 +107,28 @@ class Skips {
     const glm::ivec3 ahead = 2 * rises - 1;
     const CellBox rows =
         rows_of({box.first - rises * int{longest}, box.end + (1 - rises) * int{longest}});
-    const glm::ivec3 start = rows.first + rises * (rows.size() - 1);
-    std::vector<Run>& changed = changed_[octant];
-    CellBox{{0, 0, 0}, rows.size()}.each([&](glm::ivec3 offset) {
-      const glm::ivec3 cell = start - ahead * offset;
-      Run due = flipped_[row_of(cell)];
-      due.add(changed[row_of(cell + glm::ivec3{0, ahead.y, 0})]);
-      due.add(changed[row_of(cell + glm::ivec3{0, 0, ahead.z})]);
-      due.add(changed[row_of(cell + ahead)]);
-      if (due.first <= due.last) {
-        changed[row_of(cell)] = sweep_row(cubes_[octant].data(), cell, ahead, due);
+    const glm::ivec3 count = rows.size();
+    const glm::ivec3 start = rows.first + rises * (count - 1);
+    const std::ptrdiff_t dy = ahead.y;
+    const std::ptrdiff_t dz = std::ptrdiff_t{ahead.z} * padded_.size().y;
+    for (int z = 0; z < count.z; ++z) {
+      glm::ivec3 cell{0, start.y, start.z - ahead.z * z};
+      const Run* flipped = &flipped_[row_of(cell)];
+      Run* changed = &changed_[octant][row_of(cell)];
+      for (int y = 0; y < count.y; ++y, cell.y -= ahead.y, flipped -= dy, changed -= dy) {
+        Run due = *flipped;
+        due.add(changed[dy]);
+        due.add(changed[dz]);
+        due.add(changed[dy + dz]);
+        if (due.first <= due.last) {
+          *changed = sweep_row(cubes_[octant].data(), cell, ahead, due);
+        }
       }
-    });
+    }
   }
 
   /// Returns the cells that changed.
-  Run sweep_row(std::uint8_t* cubes, glm::ivec3 cell, glm::ivec3 ahead, const Run& due) const {
+  Run sweep_row(std::uint8_t* cubes, glm::ivec3 cell, glm::ivec3 ahead, Run due) const {
     const std::ptrdiff_t dy = std::ptrdiff_t{ahead.y} * padded_.size().x;
     const std::ptrdiff_t dz = std::ptrdiff_t{ahead.z} * padded_.size().x * padded_.size().y;
     std::uint8_t* cube = cubes + padded_.index(cell);
@@ -132,17 +143,18 @@ class Skips {
     for (int left = due.last - due.first + 2; x != end && left > 0; x -= ahead.x, --left) {
       const int others = beside(x);
       const int side = glm::min<int>(glm::min<int>(limit[x], others + 1), next + 1);
-      if (side != cube[x]) {
-        cube[x] = static_cast<std::uint8_t>(side);
-        changed.add({x, x});
-        left = glm::max(left, 2);
-      }
+      // Without branches, as changes are scattered.
+      const bool differs = side != cube[x];
+      cube[x] = static_cast<std::uint8_t>(side);
+      changed.add({differs ? x : changed.first, differs ? x : changed.last});
+      left = glm::max(left, differs ? 2 : 0);
       next = glm::min(side, others);
     }
     return changed;
   }
 
   CellBox cells_, padded_;
+  CellBox flips_;  ///< around the cells set since the last refresh
   std::vector<std::uint8_t> limit_;
   std::array<std::vector<std::uint8_t>, 8> cubes_;
   std::vector<Run> flipped_;  ///< by row, since the last refresh
