@@ -81,14 +81,25 @@ sdfgl_add_component(
   INCLUDE "${SDFGL_EGL_INCLUDE_DIR}"
   LINK "${SDFGL_EGL_LIBRARY}")
 
-sdfgl_find_target(sdfgl_has_coin Coin::Coin Coin CONFIG)
-sdfgl_add_component(
-  coin
-  NEEDS "Coin3D (Debian: libcoin-dev)"
-  WHEN sdfgl_has_coin
-  LINK Coin::Coin)
+# Coin 4.0's package file is a fatal error under CMake 4, even to a project that does not want Coin.
+if(TARGET Coin::Coin)
+  sdfgl_add_component(coin LINK Coin::Coin)
+else()
+  find_path(SDFGL_COIN_INCLUDE_DIR Inventor/SoDB.h)
+  find_library(SDFGL_COIN_LIBRARY Coin)
+  sdfgl_add_component(
+    coin
+    NEEDS "Coin3D (Debian: libcoin-dev)"
+    WHEN SDFGL_COIN_INCLUDE_DIR SDFGL_COIN_LIBRARY
+    INCLUDE "${SDFGL_COIN_INCLUDE_DIR}"
+    LINK "${SDFGL_COIN_LIBRARY}")
+endif()
 
-sdfgl_find_target(sdfgl_has_glslang glslang::glslang-default-resource-limits glslang CONFIG)
+# So is glslang's where its programs, which Debian packages apart, are missing.
+find_program(SDFGL_GLSLANG_PROGRAM NAMES glslangValidator glslang)
+if(SDFGL_GLSLANG_PROGRAM)
+  sdfgl_find_target(sdfgl_has_glslang glslang::glslang-default-resource-limits glslang CONFIG)
+endif()
 sdfgl_add_component(
   testing
   NEEDS "glslang and EGL (Debian: glslang-dev glslang-tools libegl-dev)"

@@ -29,7 +29,7 @@ class CheckMatcher : public Catch::Matchers::
 
   bool match(const Sdf& node) const override {
     report_ = check_(node, options_);
-    m_cachedToString.clear();
+    forget_description(*this);
     return report_.passed;
   }
 
@@ -38,6 +38,12 @@ class CheckMatcher : public Catch::Matchers::
   }
 
  private:
+  /// Older versions of Catch2 keep a matcher's first description.
+  template <class Self>
+  static void forget_description([[maybe_unused]] const Self& self) {
+    if constexpr (requires { self.m_cachedToString; }) self.m_cachedToString.clear();
+  }
+
   std::string claim_;
   Check check_;
   CheckOptions options_;
