@@ -45,12 +45,19 @@ struct Site {
 inline std::vector<Site> sites_of(const Record& root) {
   check_size(root);
   std::vector<Site> sites(root.size);
-  std::vector<Site> waiting{{&root}};
+  std::vector<Site> waiting;
+  Site next{&root};
   for (std::size_t i = sites.size(); i-- > 0;) {
-    const Site site = sites[i] = waiting.back();
-    waiting.pop_back();
-    for (std::size_t c = 0; c < site.node->kind->arity(); ++c) {
-      waiting.push_back(site.child(c));
+    sites[i] = next;
+    const std::size_t arity = next.node->kind->arity();
+    if (arity == 2) {
+      waiting.push_back(next.child(0));
+    }
+    if (arity > 0) {
+      next = next.child(arity - 1);
+    } else if (!waiting.empty()) {
+      next = waiting.back();
+      waiting.pop_back();
     }
   }
   return sites;

@@ -49,7 +49,7 @@ class Uniforms {
   [[nodiscard]] Storage storage() const { return storage_; }
 
   /// Stores one value. If `expression` is not null, sets it to the GLSL that reads the value.
-  void add(std::string name, FieldType type, const float* numbers, std::string* expression) {
+  void add(std::string&& name, FieldType type, const float* numbers, std::string* expression) {
     const std::size_t count = number_count(type);
     if (storage_ == Storage::named) {
       if (expression != nullptr) {
@@ -74,6 +74,7 @@ class Uniforms {
       stem_.assign(1, 'u');
       site.append_name(stem_, root_uid);
       stem_ += '_';
+      stem_size_ = stem_.size();
     }
     for (const FieldInfo& parameter : node.kind->parameters) {
       add(full_name(parameter.name), parameter.type, numbers,
@@ -110,13 +111,12 @@ class Uniforms {
   }
 
  private:
-  [[nodiscard]] std::string full_name(std::string_view parameter) const {
-    std::string name;
-    if (storage_ == Storage::named) {
-      name.reserve(stem_.size() + parameter.size());
-      name.append(stem_).append(parameter);
+  [[nodiscard]] std::string full_name(std::string_view parameter) {
+    if (storage_ != Storage::named) {
+      return {};
     }
-    return name;
+    stem_.replace(stem_size_, std::string::npos, parameter);
+    return stem_;
   }
 
   SDFGL_COLD std::vector<std::string> add_items(const float* numbers, std::size_t count) {
@@ -177,7 +177,8 @@ class Uniforms {
 
   Storage storage_;
   std::string array_name_;
-  std::string stem_;
+  std::string stem_;  ///< starts with what the current node's names share
+  std::size_t stem_size_ = 0;
   std::vector<glm::vec4> packed_;
   std::size_t free_ = 0;
 };

@@ -4,6 +4,7 @@
 #include <sdfgl/core/hash.hpp>
 #include <sdfgl/core/text.hpp>
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <initializer_list>
@@ -49,7 +50,7 @@ class Writer {
     std::uint64_t word = 0;
     for (; piece.size() >= sizeof word; piece.remove_prefix(sizeof word)) {
       std::memcpy(&word, piece.data(), sizeof word);
-      hash_ = hash_mix(hash_, word);
+      hash_ = std::rotl(hash_ + word, 29) * 0x9e3779b97f4a7c15ULL;
     }
     word = piece.size();
     for (const char c : piece) word = word << 8U | static_cast<unsigned char>(c);

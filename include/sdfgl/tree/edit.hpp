@@ -59,10 +59,26 @@ inline Ref rebuilt(const Record& node, const Ref* children) {
   return node.over(children).named(node.name);
 }
 
+/// A borrowed function from a record to its replacement. As a template parameter it would make
+/// every file that includes Sdf compile `rewrite` once for each kind of edit.
+class Change {
+ public:
+  template <std::invocable<const Record&> F>
+  Change(const F& f)
+      : function_(&f), call_([](const void* self, const Record& node) -> Ref {
+          return (*static_cast<const F*>(self))(node);
+        }) {}
+
+  Ref operator()(const Record& node) const { return call_(function_, node); }
+
+ private:
+  const void* function_;
+  Ref (*call_)(const void*, const Record&);
+};
+
 /// The tree with `change(node)` in place of each node called `name`; null removes it. The rest is
 /// shared with the old tree, and a subtree that was shared stays so.
-template <std::invocable<const Record&> Change>
-Ref rewrite(const Record& root, std::string_view name, const Change& change) {
+inline Ref rewrite(const Record& root, std::string_view name, Change change) {
   struct Task {
     const Record* node;
     bool children_done;

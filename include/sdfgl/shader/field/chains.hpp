@@ -49,9 +49,10 @@ class ChainPlan {
   ChainPlan(const Record& root, bool with_guards, const Interval* band)
       : measure_(band != nullptr) {
     check_size(root);
+    guards.reserve(with_guards ? root.leaves : 0);
     tasks_.push_back({{&root}, {measure_ ? *band : Interval{}}, {}, -1, 1, with_guards});
     while (!tasks_.empty()) {
-      const Task task = tasks_.back();
+      Task task = tasks_.back();
       tasks_.pop_back();
       visit(task);
     }
@@ -81,7 +82,7 @@ class ChainPlan {
     return task.open && (node.steep || node.leaves > (task.guard < 0 ? 2U : 4U));
   }
 
-  void visit(Task task) {
+  void visit(Task& task) {
     const Record& node = *task.site.node;
     call_depth = glm::max(call_depth, task.depth);
     task.open = worth_guards(task) && (node.kind->linear || is_link(node));
@@ -105,7 +106,13 @@ class ChainPlan {
     }
   }
 
-  [[nodiscard]] Task below(Task task, std::size_t index) const {
+  [[nodiscard]] Task below(const Task& task, std::size_t index) const {
+    Task child = task;
+    descend(child, index);
+    return child;
+  }
+
+  void descend(Task& task, std::size_t index) const {
     const Record& node = *task.site.node;
     task.site = task.site.child(index);
     task.depth += 1;
@@ -115,10 +122,9 @@ class ChainPlan {
         task.frame = task.frame.below(node);
       }
     }
-    return task;
   }
 
-  void add_chain(Task task) {
+  void add_chain(Task& task) {
     std::vector<Link>& links = chains.emplace_back();
     const std::size_t depth = task.depth;
     bool skippable = true;
@@ -127,19 +133,19 @@ class ChainPlan {
       // Without its other operand, a meet or a cut's body would not leave the chain as it was.
       skippable = node.blend.type == Blend::Type::join ||
                   (node.blend.type == Blend::Type::cut && node.heavy() == 0);
-      links.push_back(add_link(below(task, 1 - node.heavy()), task.site, skippable));
-      task = below(task, node.heavy());
+      add_link(links.emplace_back(), below(task, 1 - node.heavy()), task.site, skippable);
+      descend(task, node.heavy());
       task.depth = depth;
     }
     ++task.depth;
-    links.push_back(add_link(task, {}, skippable));
+    add_link(links.emplace_back(), Task{task}, {}, skippable);
     for (std::size_t i = 0, j = links.size() - 1; i < j; ++i, --j) {
       std::swap(links[i], links[j]);
     }
   }
 
-  Link add_link(Task operand, const Site& combiner, bool skippable) {
-    Link link{operand.site, combiner};
+  void add_link(Link& link, Task&& operand, const Site& combiner, bool skippable) {
+    link = {operand.site, combiner};
     if (operand.open && skippable) {
       link.guard = operand.guard = static_cast<int>(guards.size());
       Guard& guard = guards.emplace_back();
@@ -149,8 +155,9 @@ class ChainPlan {
         guard.ball = ball_of(finder_.find(*operand.site.node, guard.level, operand.frame));
       }
     }
-    tasks_.push_back(operand);
-    return link;
+    // Most operands are too small to hold a chain, and queueing them would double the plan's time.
+    const Record& node = *operand.site.node;
+    node.size <= 3 && !node.steep ? visit(operand) : tasks_.push_back(operand);
   }
 
   /// A small tree's time goes on the number of steps, so its rays start at the nearest of a few

@@ -20,16 +20,12 @@ class InlineField {
         names_(options),
         uniforms_(options.storage, names_.uniform("params")) {
     check_solid(root);
-    // A tree that fits only without its bound tests goes without them.
     tested_ = options.bound_tests && root.size <= limits::inline_nodes;
-    if (tested_ && vectors_needed(4 * root.leaves + 12) > budget()) {
-      tested_ = vectors_needed(BoundTests::vectors({root, true, nullptr})) <= budget();
-    }
   }
 
   [[nodiscard]] std::uint64_t signature() {
     // An option counts only where it changes the text.
-    const bool has_tests = tested_ && ChainPlan{root_, true, nullptr}.has_tests();
+    const bool has_tests = tested_ && keeps_tests({root_, true, nullptr});
     const Storage storage = has_tests || root_.vectors > 0 ? options_.storage : Storage::named;
     if (storage == Storage::baked) {
       const FieldCode text = write();
@@ -83,17 +79,28 @@ class InlineField {
     return packed_vectors_;
   }
 
-  std::size_t vectors_needed(std::size_t for_guards) {
+  [[nodiscard]] std::size_t other_vectors() const {
     const std::size_t fixed = 2U + (root_.steep ? 1U : 0U) + (options_.soft ? 1U : 0U);
-    return static_cast<std::size_t>(options_.reserved_vectors) + fixed + node_vectors() +
-           (options_.storage == Storage::baked ? 0 : for_guards);
+    return static_cast<std::size_t>(options_.reserved_vectors) + fixed;
+  }
+
+  std::size_t vectors_needed(std::size_t for_tests) {
+    return other_vectors() + node_vectors() + (options_.storage == Storage::baked ? 0 : for_tests);
+  }
+
+  /// A tree that fits only without its bound tests goes without them.
+  bool keeps_tests(const ChainPlan& chains) {
+    const std::size_t for_tests = BoundTests::vectors(chains);
+    // No storage needs more than the named one, whose count takes no walk.
+    return chains.has_tests() && (other_vectors() + root_.vectors + for_tests <= budget() ||
+                                  vectors_needed(for_tests) <= budget());
   }
 
   ChainPlan plan() {
     band_ = {0, options_.soft ? soft_reach(root_) : 0};
     slope_ = step_slope(root_, band_);
     ChainPlan made{root_, tested_, &band_};
-    return tested_ && !made.has_tests() ? ChainPlan{root_, false, &band_} : std::move(made);
+    return tested_ && !keeps_tests(made) ? ChainPlan{root_, false, &band_} : std::move(made);
   }
 
   Params finish_params(const ChainPlan& chains) {
