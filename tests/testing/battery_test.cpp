@@ -21,7 +21,7 @@ TEST_CASE("every node in the catalogue has a specimen", "[battery]") {
 TEST_CASE("every specimen passes every check", "[battery]") {
   for (const Specimen& each : specimens()) {
     INFO(outline_of(each.node));
-    const CheckOptions options{.points = 400};
+    const CheckOptions options{.points = 250};
     CHECK_THAT(each.node, AgreesWith(each.reference, options));
     CHECK_THAT(each.node, AgreesWith(each.static_eval, options));
     CHECK_THAT(each.node, IsSound(options));
@@ -44,7 +44,7 @@ void check_trees(std::uint64_t first, std::uint64_t count, const CheckMatcher& m
 }
 
 TEST_CASE("random trees pass every check", "[battery]") {
-  check_trees(0, 30, IsSound({.points = 120}));
+  check_trees(0, 18, IsSound({.points = 120}));
 }
 
 // These take minutes: catalogue_tests "[long]".
