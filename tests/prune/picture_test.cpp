@@ -14,7 +14,13 @@ void check_random_trees(std::uint64_t first, std::uint64_t end) {
   Viewer view;
   int covered = 0;
   for (std::uint64_t seed = first; seed < end; ++seed) {
-    Sdf tree = random_tree(seed, {.leaves = 9, .bounded = true, .chain = 0.6f});
+    // llvmpipe ends a shader's loops after 65,535 turns in all, so draw again until a tree is
+    // light.
+    Sdf tree;
+    for (std::uint64_t draw = 0;
+         draw == 0 || tree.record().work * detail::step_slope(tree.record()) > 250; ++draw) {
+      tree = random_tree(seed + (draw << 32U), {.leaves = 9, .bounded = true, .chain = 0.6f});
+    }
     tree = seed % 3 == 0 ? Sdf{tree | Plane{{0, -1, 0}, {0.1f, 1, 0}}} : tree;
     INFO("seed " << seed << '\n' << outline_of(tree));
     covered += view.check(tree, camera_on({0, 0, 0}, 1.7f), 24);
@@ -67,6 +73,21 @@ TEST_CASE("a pruned scene may be empty, or all outside its grid", "[prune]") {
   CHECK(view.check(Sdf{}, camera, 8) == 0);
   CHECK(view.check(Sphere{{-2, 0, 0}, 1} & Sphere{{2, 0, 0}, 1}, camera, 8) == 0);
   CHECK(view.check(Plane{{0, 0, 0}, {0, 1, 0}}, camera, 8) > 40);
+}
+
+TEST_CASE("a sheet with no thickness is shaded as a surface", "[prune]") {
+  const gl::HeadlessContext context;
+  const support::Camera camera = camera_on({0, 0, 0}, 1, {0.2f, 0.95f, 0.2f});
+  for (const gl::Method method : {gl::Method::inlined, gl::Method::pruned}) {
+    gl::Renderer renderer{context.api(), {{.shading = Shading::normals}, method}};
+    renderer.set_scene(Box{{0, 0, 0}, {9, 0, 9}});
+    const gl::Target target{context.api(), 16, 16, gl::ColorFormat::rgba32f};
+    target.clear();
+    renderer.draw(camera.view, camera.projection);
+    for (const glm::vec4& color : target.colors()) {
+      REQUIRE(glm::distance(color, glm::vec4{0.5f, 1, 0.5f, 1}) < 0.01f);
+    }
+  }
 }
 
 TEST_CASE("cells prune inside an extrusion, and long programs cross texture rows", "[prune]") {

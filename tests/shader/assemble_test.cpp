@@ -114,7 +114,8 @@ TEST_CASE("bad options are refused by name") {
 TEST_CASE("two fields and a trace function share a user's shader") {
   const Shader left = assemble(Paint{Sphere{{0, 0, 0}, 1}, {0, 0.5f, 0}},
                                {.prefix = "left", .layer = Layer::field});
-  const Shader right = assemble(Sphere{{0, 0, -5}, 2}, {.prefix = "right", .layer = Layer::trace});
+  const Shader right =
+      assemble(Paint{Sphere{{0, 0, -5}, 2}, {1, 1, 1}}, {.prefix = "right", .layer = Layer::trace});
   CHECK(left.vertex.empty());
   CHECK_THAT(left.fragment, !ContainsSubstring("left_trace"));
 

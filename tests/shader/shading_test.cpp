@@ -105,7 +105,8 @@ TEST_CASE("ambient occlusion darkens a crease and not an open face") {
 
 TEST_CASE("the step view shows the cost of hits and misses") {
   const Camera camera = looking({0, 0.5f, 7});
-  const Picture picture = draw(pedestal(), camera, {.shading = Shading::steps});
+  const Picture picture =
+      draw(pedestal(), camera, {.bound_tests = false, .shading = Shading::steps});
   const std::size_t beside = picture.index(camera, {1.05f, 0, 0});
   CHECK(picture.brightness(picture.center()) > 0);
   CHECK(picture.brightness(beside) > picture.brightness(picture.center()));

@@ -224,8 +224,17 @@ class PrunedScene {
 
 /// Whether a tree draws faster from a PrunedScene than from an inline shader.
 inline bool prefers_pruned(const Sdf& tree) {
-  const detail::Record& root = tree.record();
-  return root.leaves > 12 && detail::program_of(root).scope_depth <= detail::max_scope_depth;
+  // Cells keep a repetition whole, so it counts as one shape.
+  const detail::Program& program = detail::program_of(tree.record());
+  std::size_t shapes = 0;
+  for (std::size_t i = 0; i < program.steps.size() && shapes <= 12; ++i) {
+    const detail::Step& step = program.steps[i];
+    const bool whole =
+        step.action == detail::Action::enter && step.kind->has(detail::Stage::samples);
+    shapes += whole || step.action == detail::Action::leaf ? 1 : 0;
+    i += whole ? step.span : 0;
+  }
+  return shapes > 12 && program.scope_depth <= detail::max_scope_depth;
 }
 
 }  // namespace sdfgl

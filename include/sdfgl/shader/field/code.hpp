@@ -34,9 +34,13 @@ struct FieldCode {
 struct FieldNames {
   std::string uid;
   std::string prefix;
+  std::string uniform_uid;  ///< holds the prefix too, so that two fields can share a shader
 
   explicit FieldNames(const FieldOptions& options)
-      : uid(to_uid(options.node_id)), prefix(to_uid(options.prefix, "prefix")) {}
+      : uid(to_uid(options.node_id)),
+        prefix(to_uid(options.prefix, "prefix")),
+        uniform_uid(prefix == "sdf" ? uid
+                                    : to_uid(concat({prefix, "_", uid}), "prefix and node id")) {}
 
   [[nodiscard]] std::string uniform(std::string_view name) const {
     return concat({"u_", prefix, "_", name});

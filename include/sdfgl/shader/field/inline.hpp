@@ -39,7 +39,7 @@ class InlineField {
   [[nodiscard]] Params params() {
     uniforms_.params.reserve(options_.storage == Storage::named ? 3 * root_.size + 40 : 40);
     for (const Site& site : sites_of(root_)) {
-      uniforms_.add(site, names_.uid, nullptr);
+      uniforms_.add(site, names_.uniform_uid, nullptr);
     }
     const ChainPlan chains = plan();
     const BoundTests stored{chains, slope_, names_, uniforms_, false};
@@ -119,7 +119,7 @@ class InlineField {
     const std::vector<Site> sites = sites_of(root_);
     std::vector<NodeInputs> inputs(sites.size());
     for (const Site& site : sites) {
-      uniforms_.add(site, names_.uid, &inputs[site.index]);
+      uniforms_.add(site, names_.uniform_uid, &inputs[site.index]);
     }
     const ChainPlan chains = plan();
     if (options_.webgl && chains.call_depth > 240) {
@@ -192,7 +192,7 @@ SDFGL_COLD inline std::string inline_uniform_name(const Sdf& tree, std::string_v
     for (const FieldInfo& info : site.node->kind->parameters) {
       if (info.name == parameter) {
         std::string uniform = "u";
-        site.append_name(uniform, to_uid(options.node_id));
+        site.append_name(uniform, FieldNames{options}.uniform_uid);
         return concat({uniform, "_", parameter});
       }
       append(known, {known.empty() ? "" : ", ", info.name});

@@ -83,7 +83,7 @@ inline constexpr std::string_view inline_march_glsl = R"(
       continue;
     }
     taps += 1.0;
-    from = start + tap * corner;
+    from = start + tap * corner - dot(tap_back, vec2(1.0, s)) * direction;
   }
   $_steps += 1.0;
   if (taps < 3.5) {

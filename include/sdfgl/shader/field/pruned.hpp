@@ -79,7 +79,8 @@ SDFGL_COLD inline FieldCode pruned_code(const PrunedScene& scene, const FieldOpt
   code.trace =
       expand(concat({hit_glsl, span_start_glsl, span_end_glsl, options.soft ? reach_glsl : "",
                      pruned_aim_glsl, trace_start_glsl, pruned_march_glsl, trace_hit_glsl,
-                     R"(  hit.normal = $_normal_of(program, hit.point, dot(tap_size, vec2(1.0, s)));
+                     R"(  vec3 behind = hit.point - dot(tap_back, vec2(1.0, s)) * direction;
+  hit.normal = $_normal_of(program, behind, dot(tap_size, vec2(1.0, s)));
   hit.color = $_color_of(program, hit.point);
   hit.tag = $_tag_of(program, hit.point);
   return true;
