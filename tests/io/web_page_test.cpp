@@ -3,6 +3,9 @@
 
 #include "support/catch.hpp"
 
+#include <random>
+#include <set>
+
 namespace web_page_test {
 
 using namespace sdfgl;
@@ -90,6 +93,38 @@ TEST_CASE("sliders whose effects do not add up are rivals", "[web]") {
   CHECK(panel.find("product 1", "b").rivals == std::vector<std::size_t>{0});
   CHECK(panel.find("product 1", "a").values.front() > 0);
   panel.check_shows(Product{2, panel.slide("product 1", "b", 9)});
+}
+
+TEST_CASE("sliders in any mix that the page allows give the right uniforms", "[web]") {
+  const Sdf bar = named(Box{{0, 0, 0}, {0.3f, 1, 0.2f}}, "bar");
+  const Sdf bead = named(Offset{named(Sphere{{0, 0, 0}, 0.3f}, "bead"), 0.1f}, "coat");
+  const Sdf part = GENERATE_COPY(Sdf{named(Twist{bar, 1}, "part")},
+                                 Sdf{named(Repeat{bead, {1, 1, 1}, {4, 1, 1}}, "part")});
+  const Sdf free = named(Capsule{{2, 0, 0}, {3, 1, 0}, 0.5f}, "free");
+  const Sdf tree = named(SmoothUnion{part, free, 0.2f}, "blend");
+  const Panel at_home{tree};
+  CHECK_FALSE(at_home.sliders.front().rivals.empty());
+
+  std::mt19937 random{1};
+  for (int trial = 0; trial < 30; ++trial) {
+    Panel panel = at_home;
+    Sdf edited = tree;
+    std::set<std::size_t> barred;
+    for (int move = 0; move < 10; ++move) {
+      const std::size_t chosen = random() % panel.sliders.size();
+      const Slider& slider = panel.sliders[chosen];
+      if (!barred.insert(chosen).second) continue;
+      barred.insert(slider.rivals.begin(), slider.rivals.end());
+
+      const std::string field = slider.label.substr(0, slider.label.find(' '));
+      const FieldValue old = edited.find(slider.node).field(field);
+      std::vector<double> numbers{old.numbers().begin(), old.numbers().end()};
+      numbers[field == slider.label ? 0 : static_cast<std::size_t>(slider.label.back() - 'x')] =
+          panel.slide(slider.node, slider.label, random() % slider.values.size());
+      edited = edited.with(slider.node, field, {old.type(), numbers});
+    }
+    panel.check_shows(edited);
+  }
 }
 
 TEST_CASE("users' text cannot close an element of a web page", "[web]") {

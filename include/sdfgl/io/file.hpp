@@ -34,9 +34,12 @@ inline std::string read_file(const std::filesystem::path& path, std::size_t max_
                   " bytes"};
     }
   };
-  std::error_code size_unknown;
-  const auto size = std::filesystem::file_size(path, size_unknown);
-  if (!size_unknown) check_size(size);
+  std::error_code unknown;
+  if (std::filesystem::is_directory(path, unknown)) {
+    throw file_error("read", path, std::make_error_code(std::errc::is_a_directory));
+  }
+  const auto size = std::filesystem::file_size(path, unknown);
+  if (!unknown) check_size(size);
 
   std::ifstream in{path, std::ios::binary};
   if (!in) throw file_error("read", path);

@@ -2,7 +2,7 @@
 
 // A web page cannot run a node's constructor, so its sliders are tables: for each position, the
 // numbers that the library itself gives the shader. Two sliders move together only if their effects
-// were found to add up; otherwise moving one sends the other home.
+// add up; otherwise moving one sends the other home.
 
 #include <sdfgl/io/distinct_nodes.hpp>
 #include <sdfgl/shader/assemble.hpp>
@@ -12,6 +12,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 namespace sdfgl::detail {
@@ -61,9 +62,8 @@ class SliderPlanner {
   /// The params with every slider at home.
   [[nodiscard]] const Params& base() const { return base_; }
 
-  /// At most `most` sliders, and fewer if every pair must be tried.
+  /// At most `most` sliders, children's before their parents'.
   std::vector<Slider> plan(std::size_t most) {
-    if (tree_.record().steep) most = (std::min)(most, std::size_t{100});
     std::unordered_map<std::string_view, int> unnamed;
     for (std::size_t n = 0; n < nodes_.size(); ++n) {
       const Sdf& node = nodes_[n];
@@ -183,14 +183,43 @@ class SliderPlanner {
     }
   }
 
-  /// A node's numbers depend on that node alone; but a safe step may depend on any of them.
+  /// Whether a node's numbers follow from its children too, as a repetition's sample count does.
+  static bool reads_children(const Record& node) {
+    if (node.kind->has(Stage::samples)) return true;
+    const std::array<Ref, 2> nothing{Ref{&empty_record()}, Ref{&empty_record()}};
+    try {
+      return node.over(nothing.data())->arguments != node.arguments;
+    } catch (const Error&) {
+      return true;
+    }
+  }
+
+  /// The nodes that may have a say in another node's numbers, or in the length of a safe step.
+  [[nodiscard]] std::unordered_set<const Record*> entangled_nodes() const {
+    std::unordered_set<const Record*> found, buried;
+    for (auto parent = nodes_.rbegin(); parent != nodes_.rend(); ++parent) {
+      const Record& node = parent->record();
+      const bool passes_steps_on = node.kind->linear || node.blend.type == Blend::Type::join;
+      const bool buries =
+          buried.contains(&node) || reads_children(node) || (node.steep && !passes_steps_on);
+      if (buries) buried.insert(node.children.begin(), node.children.end());
+      if ((buries || node.steep) && node.kind->channel == Channel::none) found.insert(&node);
+    }
+    return found;
+  }
+
   void find_rivals() {
+    const std::unordered_set<const Record*> entangled = entangled_nodes();
+    const auto is_entangled = [&](std::size_t i) {
+      return entangled.contains(&nodes_[targets_[i].node].record());
+    };
     for (std::size_t a = 0; a < sliders_.size(); ++a) {
       for (std::size_t b = 0; b < a; ++b) {
-        const bool related = tree_.record().steep || targets_[a].node == targets_[b].node;
-        if (!related || add_up(a, b)) continue;
-        sliders_[a].rivals.push_back(b);
-        sliders_[b].rivals.push_back(a);
+        const bool one_node = targets_[a].node == targets_[b].node;
+        if ((is_entangled(a) && is_entangled(b)) || (one_node && !add_up(a, b))) {
+          sliders_[a].rivals.push_back(b);
+          sliders_[b].rivals.push_back(a);
+        }
       }
     }
   }

@@ -94,10 +94,11 @@ inline std::string textures_json(const Shader& shader, std::span<const Texture> 
 
 inline std::string view_json(const View& view) {
   const glm::mat4 rows = glm::transpose(view.matrix());
+  const auto axis = [&](glm::length_t i) { return glm::vec3{rows[i]}; };
   return json_object(
       {{"target", json_vector(view.target)},
        {"distance", view.distance()},
-       {"axes", json_list(std::array<glm::vec3, 3>{rows[0], rows[1], rows[2]}, json_vector)},
+       {"axes", json_list(std::array{axis(0), axis(1), axis(2)}, json_vector)},
        {"pole", json_vector(glm::normalize(view.up))},
        {"slope", std::tan(glm::radians(view.fov_y_degrees) / 2)},
        {"clip", json_numbers(std::vector{view.near_distance(), view.far_distance()})}});
