@@ -27,6 +27,17 @@ struct SteepBall : Primitive<SteepBall> {
   }
 };
 
+struct Cautious : Primitive<Cautious> {
+  static constexpr std::string_view name = "cautious";
+  static constexpr auto fields = field_list();
+  static constexpr float lipschitz = 1e4f;
+  template <Scalar T>
+  static T distance(Vec3<T> p) {
+    return length(p) - 1;
+  }
+  [[nodiscard]] static Extent extent(float level) { return Extent::ball({0, 0, 0}, 1 + level); }
+};
+
 TEST_CASE("a hit has its distance, point, normal and tag") {
   const Evaluator scene{Tag{ball, 7} | Box{{4, 0, 0}, {1, 1, 1}}};
   const Hit hit = scene.raycast({0.6f, 0, 5}, {0, 0, -3}).value();
@@ -44,6 +55,8 @@ TEST_CASE("a hit has its distance, point, normal and tag") {
 
 TEST_CASE("rays respect a declared Lipschitz bound") {
   CHECK(reach(SteepBall{}, {0, 0, 5}, {0, 0, -1}) == close_to(4));
+  // A loose bound elsewhere makes steps short, which must not pass for being close.
+  CHECK(reach(ball | translate(Cautious{}, {9, 0, 0}), {0.6f, 0, 5}, {0, 0, -1}) == close_to(4.2));
 }
 
 TEST_CASE("rays do not depend on scale") {
@@ -77,6 +90,11 @@ TEST_CASE("grazing rays hit where they cross, and only there") {
 
 TEST_CASE("a sheet with no inside stops a ray") {
   CHECK(reach(Box{{0, 0, 0}, {1, 0, 1}}, {-2, 1.5f, 0}, {4, -3, 0}) == close_to(2.5));
+  for (const glm::vec3& target : points_in({{-1, 1, -1}, {1, 1, 1}}, 20)) {
+    const glm::vec3 origin{0.3f, 4, -2};
+    CHECK(reach(Box{{0, 1, 0}, {1, 0, 1}}, origin, target - origin) ==
+          close_to(glm::distance(origin, target)));
+  }
 }
 
 TEST_CASE("a ray that starts inside finds its way out") {

@@ -52,6 +52,7 @@ struct Cell {
   std::atomic<Cell*> parts{nullptr};
   /// Work to be done here before a split, in runs of the list on one pack. 0 means never.
   std::atomic<std::uint32_t> price{0};
+  float slope = infinity;  ///< a Lipschitz bound of the list in the cell
   std::uint8_t depth = 0;
   std::uint8_t patience = 0;  ///< how many more splits may fail to shorten the list
 };
@@ -141,6 +142,12 @@ class Cells {
   static constexpr std::uint8_t full_patience = 2;
   static constexpr std::uint32_t split_price = purpose == Purpose::values ? 32 : 1;
 
+  [[nodiscard]] bool steep(StepList list) const {
+    return std::any_of(list.begin(), list.end(), [&](StepId id) {
+      return id != negate_id && pruners_.program().steps[id].kind->steep;
+    });
+  }
+
   [[gnu::noinline]] Cell* split(const Place& place) {
     Cell& cell = *place.cell;
     std::array<glm::vec3, 8> centers{};
@@ -151,13 +158,16 @@ class Cells {
     kit->pruner.measure(cell.list, centers, place.cube.part(0).radius());
 
     std::array<std::size_t, 8> lengths{};
+    std::array<float, 8> slopes{};
+    slopes.fill(infinity);
     std::size_t total = 0;
     kit->held.reserve(8 * cell.list.size());
     for (unsigned i = 0; i < 8; ++i) {
       if constexpr (purpose == Purpose::values) {
         prune_exactly(kit->pruner, i, kit->pruned);
       } else {
-        kit->pruner.prune(i, {0, 0}, kit->pruned);
+        kit->pruner.prune(i, {0, 0}, kit->pruned, &kit->slopes);
+        slopes[i] = steep(kit->pruned) ? glm::max(kit->slopes.back(), 1.0f) : 1;
       }
       total += lengths[i] = kit->pruned.size();
       if (lengths[i] < cell.list.size()) {
@@ -182,6 +192,7 @@ class Cells {
       const bool shorter = lengths[i] < cell.list.size();
       part.list = shorter ? StepList{ids, lengths[i]} : cell.list;
       ids += shorter ? lengths[i] : 0;
+      part.slope = slopes[i];
       part.depth = static_cast<std::uint8_t>(cell.depth + 1);
       part.patience = fruitful ? full_patience : static_cast<std::uint8_t>(cell.patience - 1);
       const bool last = lengths[i] <= short_list || part.patience == 0 || part.depth == max_depth ||

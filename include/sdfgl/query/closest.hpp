@@ -21,10 +21,10 @@ class ClosestSearch {
   /// `scale` is a length typical of the scene.
   std::optional<glm::vec3> run(float scale) {
     const float value = field_(target_).w;
-    if (!is_finite(value) || glm::abs(value) >= far_away / 2) {
+    const float size = glm::length(target_) + glm::abs(value);
+    if (!is_finite(size) || size >= far_away / 2) {
       return {};
     }
-    const float size = glm::length(target_) + glm::abs(value);
     tolerance_ = 1e-6f * size;
     loosest_ = 1e-5f * (size + scale);
     std::optional<Foot> best = project(target_);

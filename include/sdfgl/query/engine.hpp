@@ -44,7 +44,7 @@ struct Engine {
     }
     Hit hit{march.distance(), march.point(), {}, no_tag, march.from_inside()};
     const StepList list = surface.list_of(surface.locate(hit.point));
-    const glm::dvec3 gradient = Runner<Dual<T>>{program}.run(list, hit.point).gradient();
+    const glm::dvec3 gradient{Runner<Dual<T>>{program}.run(list, hit.point).gradient()};
     const double slope = glm::length(gradient);
     const glm::vec3 facing = hit.from_inside ? march.direction() : -march.direction();
     hit.normal = slope > 0 ? glm::vec3{gradient / slope} : facing;
@@ -108,10 +108,13 @@ struct Engine {
       if (place.cell == nullptr || !place.cube.contains(p)) {
         place = surface.locate(p);
       }
-      const double valid = place.cell != nullptr
-                               ? march.run_in(place.cube.center, place.cube.radius())
-                               : static_cast<double>(far_away);
-      march.advance(runner.run(surface.list_of(place), p).distance(), valid);
+      const float field = runner.run(surface.list_of(place), p).distance();
+      if (place.cell != nullptr) {
+        march.advance(field, place.cell->slope,
+                      march.run_in(place.cube.center, place.cube.radius()));
+      } else {
+        march.advance(field, infinity, far_away);
+      }
     }
     return march.hit();
   }

@@ -56,7 +56,7 @@ class BasicEvaluator {
 
   /// The exact derivative, not normalised. At a crease it is one side's, and where there is no
   /// direction, as at a sphere's centre, it is still finite.
-  [[nodiscard]] glm::vec3 gradient(glm::vec3 p) const { return gradient_and_value(p); }
+  [[nodiscard]] glm::vec3 gradient(glm::vec3 p) const { return glm::vec3{gradient_and_value(p)}; }
 
   void gradient(Points points, std::span<glm::vec3> gradients) const {
     batch<Dual<Wide>>("gradient", points, gradients, [](auto result) { return result.gradient(); });

@@ -111,7 +111,7 @@ class GridSampler {
     double radius = 0;
     for (std::size_t i = 0; i < count; ++i) {
       const glm::dvec3 half = glm::dvec3{parts[i].size - 1} / 2.0;
-      centers[i] = origin_ + (glm::dvec3{parts[i].first} + half) * spacing_;
+      centers[i] = glm::vec3{origin_ + (glm::dvec3{parts[i].first} + half) * spacing_};
       radius = glm::max(radius, glm::length(half * spacing_));
     }
     Pruner& pruner = worker.kit->pruner;

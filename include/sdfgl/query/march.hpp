@@ -25,6 +25,7 @@ class March {
     detailed_ = layout.solid.unbounded() ? span_in(layout.detailed) : solid;
     t_ = start_ = solid.from;
     end_ = glm::min(static_cast<double>(ray.max_distance), solid.to);
+    most_room_ = glm::min(start_, size());
     phase_ = t_ <= end_ ? Phase::starting : Phase::missed;
   }
 
@@ -32,8 +33,8 @@ class March {
   [[nodiscard]] bool hit() const { return phase_ == Phase::hit; }
   [[nodiscard]] bool from_inside() const { return side_ < 0; }
   [[nodiscard]] float distance() const { return static_cast<float>(t_); }
-  [[nodiscard]] glm::vec3 direction() const { return direction_; }
-  [[nodiscard]] glm::vec3 point() const { return origin_ + t_ * direction_; }
+  [[nodiscard]] glm::vec3 direction() const { return glm::vec3{direction_}; }
+  [[nodiscard]] glm::vec3 point() const { return glm::vec3{origin_ + t_ * direction_}; }
 
   /// How far the ray still runs in a ball that holds `point()`.
   [[nodiscard]] double run_in(glm::vec3 center, float radius) const {
@@ -43,9 +44,9 @@ class March {
     return along + std::sqrt(along * along + glm::max(inside, 0.0));
   }
 
-  /// `field` may come from a pruned list, whose surface is the tree's for the next `valid` of the
-  /// ray.
-  void advance(float field, double valid) {
+  /// `field` may come from a pruned list. For the next `valid` of the ray, that list has the tree's
+  /// surface and a Lipschitz bound of `slope`.
+  void advance(float field, float slope, double valid) {
     if (!is_finite(field)) {
       phase_ = Phase::missed;
       return;
@@ -53,7 +54,7 @@ class March {
     // A ray that begins outside the bounds may meet the surface right where it enters them.
     const bool buried = phase_ == Phase::starting && field < 0;
     side_ = buried && start_ == 0 ? -1 : side_;
-    const Sample here{t_, side_ * static_cast<double>(field) / static_cast<double>(layout_->slope)};
+    const Sample here{t_, side_ * static_cast<double>(field)};
     if (field == 0 || (buried && start_ > 0)) {
       phase_ = Phase::hit;
     } else if (here.room < 0 || phase_ == Phase::narrowing) {
@@ -61,7 +62,7 @@ class March {
     } else if (phase_ == Phase::probing) {
       step();
     } else {
-      valid_ = valid;
+      safe_ = glm::min(here.room / static_cast<double>(glm::min(slope, layout_->slope)), valid);
       arrive(here);
     }
   }
@@ -73,7 +74,7 @@ class March {
     double from = 0, to = static_cast<double>(far_away);
   };
 
-  /// `room` is how far the surface is at least, and is negative beyond it.
+  /// `room` is the field, signed so that it is negative beyond the surface.
   struct Sample {
     double t = 0, room = 0;
   };
@@ -86,7 +87,7 @@ class March {
   [[nodiscard]] Span span_in(const Bounds& box) const {
     Span span;
     for (int i = 0; i < 3; ++i) {
-      const glm::dvec2 sides = glm::clamp(glm::vec2{box.min[i], box.max[i]}, -far_away, far_away);
+      const glm::dvec2 sides{glm::clamp(glm::vec2{box.min[i], box.max[i]}, -far_away, far_away)};
       const glm::dvec2 margin = 8 * rounding * glm::abs(sides) + finest * size();
       const glm::dvec2 gaps = sides + glm::dvec2{-margin.x, margin.y} - origin_[i];
       if (gaps.x > gaps.y || (direction_[i] == 0 && (gaps.x > 0 || gaps.y < 0))) {
@@ -117,7 +118,7 @@ class March {
     }
     most_room_ = glm::max(most_room_, here.room);
     // A sheet has no inside, so the field only touches zero there.
-    if (here.room <= resolution() && here.room < finest * most_room_ && t_ <= detailed_.to) {
+    if (here.room <= 2 * resolution() && here.room < finest * most_room_ && t_ <= detailed_.to) {
       phase_ = Phase::hit;
       return;
     }
@@ -141,7 +142,7 @@ class March {
       least = glm::min(least, glm::max(detailed_.from - t_, finest * size()));
     }
     phase_ = t_ < end_ ? Phase::stepping : Phase::missed;
-    t_ = glm::min(t_ + glm::max(glm::min(before_.room, valid_), least + resolution()), end_);
+    t_ = glm::min(t_ + glm::max(safe_, least + resolution()), end_);
   }
 
   /// False position, with every third round a bisection so that it always ends.
@@ -163,7 +164,7 @@ class March {
   double t_ = 0, start_ = 0, end_ = 0;
   Span detailed_;
   Sample before_, beyond_;  ///< the nearest samples on each side of the surface
-  double valid_ = 0;        ///< for `before_`
+  double safe_ = 0;         ///< the step from `before_` that cannot pass the surface
   double most_room_ = 0;
   int side_ = 1;
   int steps_ = 0, rounds_ = 0;

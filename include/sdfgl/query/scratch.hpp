@@ -31,20 +31,27 @@ class Buffer {
 template <class T>
 class ThreadSpare {
  public:
-  ThreadSpare() : item_(spare() ? std::move(spare()) : std::make_unique<T>()) {}
+  ThreadSpare() : item_(spare != nullptr ? std::exchange(spare, nullptr) : make()) {}
   ThreadSpare(const ThreadSpare&) = delete;
   ThreadSpare& operator=(const ThreadSpare&) = delete;
-  ~ThreadSpare() { spare() = std::move(item_); }
+  ~ThreadSpare() { delete std::exchange(spare, item_); }
 
-  T* operator->() const { return item_.get(); }
+  T* operator->() const { return item_; }
 
  private:
-  static std::unique_ptr<T>& spare() {
-    thread_local std::unique_ptr<T> own;
-    return own;
+  /// A plain pointer, so that it is still sound for a query in a static object's destructor.
+  static inline thread_local T* spare = nullptr;
+
+  struct Sweeper {
+    ~Sweeper() { delete std::exchange(spare, nullptr); }
+  };
+
+  [[gnu::noinline]] static T* make() {
+    thread_local const Sweeper at_thread_exit;
+    return new T;
   }
 
-  std::unique_ptr<T> item_;
+  T* item_;
 };
 
 /// Exact pruners for one program: as many as threads have ever needed at once.
@@ -53,7 +60,8 @@ class PrunerPool {
   struct Kit {
     Pruner pruner;
     std::vector<StepId> pruned;  ///< for the pruner's output
-    std::vector<StepId> held;    ///< for several of those, end to end
+    std::vector<float> slopes;   ///< likewise
+    std::vector<StepId> held;    ///< for several lists, end to end
     std::unique_ptr<Kit> next;
   };
 
@@ -64,7 +72,7 @@ class PrunerPool {
         kit_ = std::exchange(pool_.idle_, std::move(pool_.idle_->next));
       }
       if (!kit_) {
-        kit_ = std::make_unique<Kit>(Kit{Pruner{pool_.program_, true}, {}, {}, {}});
+        kit_ = std::make_unique<Kit>(Kit{Pruner{pool_.program_, true}, {}, {}, {}, {}});
       }
       kit_->held.clear();
     }
@@ -84,6 +92,8 @@ class PrunerPool {
   };
 
   explicit PrunerPool(const Program& program) : program_(program) {}
+
+  [[nodiscard]] const Program& program() const { return program_; }
 
  private:
   const Program& program_;
