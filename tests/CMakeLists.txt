@@ -68,3 +68,19 @@ add_executable(environment EXCLUDE_FROM_ALL environment/main.cpp environment/sec
 sdfgl_configure_program(environment io testing coin)
 # GLM_FORCE_SIZE_T_LENGTH makes every int index a sign conversion.
 target_compile_options(environment PRIVATE -fno-rtti -ffast-math -Wno-sign-conversion)
+
+# One of the query tests, built with other flags.
+function(add_query_variant name source)
+  add_executable(queries_${name} EXCLUDE_FROM_ALL query/${source})
+  sdfgl_configure_program(queries_${name})
+  target_include_directories(queries_${name} PRIVATE .)
+  target_link_libraries(queries_${name} PRIVATE catch_main)
+  target_compile_options(queries_${name} PRIVATE ${ARGN})
+  set_target_properties(queries_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
+add_query_variant(one_lane batch_test.cpp -USDFGL_USE_XSIMD)
+add_query_variant(avx2 batch_test.cpp -mavx2 -mfma)
+add_query_variant(avx512f batch_test.cpp -mavx512f)
+add_query_variant(threads threads_test.cpp -fsanitize=thread)
+target_link_options(queries_threads PRIVATE -fsanitize=thread)
