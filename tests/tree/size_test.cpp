@@ -126,6 +126,24 @@ TEST_CASE("a tree that doubles 40 times is refused before it takes any memory", 
   CHECK(tree.remove("ball").kind() == "empty");
 }
 
+TEST_CASE("a tree too large for an inline shader is refused before it takes any memory", "[size]") {
+  Sdf tree = Sphere{{0, 0, 0}, 1};
+  for (int i = 0; i < 20; ++i) {
+    tree = tree | tree;
+  }
+  for (const Storage storage : {Storage::named, Storage::packed, Storage::baked}) {
+    CHECK_THROWS_WITH(bytes_of([&] { assemble(tree, {.storage = storage}); }, 64'000),
+                      ContainsSubstring("2097151 nodes, over the limit of 16384"));
+    CHECK_NOTHROW(bytes_of([&] { signature(tree, {.storage = storage}); }, 64'000));
+  }
+}
+
+TEST_CASE("a polygon past its limit is refused in little memory", "[size]") {
+  const std::vector<glm::vec2> vertices(limits::array_length + 1, glm::vec2{1});
+  CHECK_THROWS_WITH(bytes_of([&] { static_cast<void>(Polygon{vertices}); }, 8'000'000),
+                    ContainsSubstring("polygon: vertices") && ContainsSubstring("limit of 100000"));
+}
+
 TEST_CASE("a long chain of blends bulges no further than a short one", "[size]") {
   const Sdf ball = Sphere{{0, 0, 0}, 1};
   Sdf tree = ball;

@@ -76,6 +76,7 @@ template <class N> concept HooksFit =
      requires(const N n) { n.lipschitz * 1; }) &&
     (!requires { &N::stretch; } || requires(const N n) { n.stretch(Bounds{}) * 1; } ||
      requires(const N n) { n.stretch * 1; }) &&
+    (!requires { &N::stretch_at_child; } || requires(const N n) { n.stretch_at_child(Bounds{}) * 1; }) &&
     (!requires { &N::convex; } || requires { std::bool_constant<N::convex>{}; }) &&
     (!requires { &N::child_band; } || requires(const N n) { n.child_band(Interval{}).low; }) &&
     (!requires { &N::child_region; } || requires(const N n) { n.child_region(Bounds{}).empty(); }) &&

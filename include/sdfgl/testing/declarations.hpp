@@ -48,7 +48,7 @@ inline testing::Report check_blend(Probe& probe) {
                       "the nearest that blend() allows is");
 }
 
-/// `stretch` and `child_region`.
+/// `stretch`, `stretch_at_child` and `child_region`.
 inline testing::Report check_warp(Probe& probe) {
   const Record& node = probe.node.record();
   const bool flat = node.children[0]->dimension == 2;
@@ -66,7 +66,9 @@ inline testing::Report check_warp(Probe& probe) {
     declared.box = node.child_region(region);
     const double outside = outside_by(declared, warp(q), flat);
     strayed.consider(outside - probe.allowed(warp(q)), q, outside, 0);
-    if (const double bound = node.stretch(region); is_finite(bound)) {
+    const Bounds at_child = Bounds::around(warp(q), glm::vec3{half, half, flat ? 0 : half});
+    const double bound = glm::min(node.stretch(region), node.stretch_at_child(at_child));
+    if (is_finite(bound)) {
       const double ratio = glm::distance(warp(p), warp(q)) / glm::distance(p, q);
       stretched.consider(ratio - 1.0001 * bound, q, ratio, bound);
     }
@@ -106,7 +108,7 @@ inline testing::Report check_child_band(Probe& probe) {
 namespace sdfgl::testing {
 
 /// What the top node declares is true: `convex`, `symmetric`, `exact`, `blend`, `stretch`,
-/// `child_region` and `child_band`.
+/// `stretch_at_child`, `child_region` and `child_band`.
 inline Report check_declarations(const Sdf& node, const CheckOptions& options = {}) {
   detail::Probe probe{node, options};
   const detail::Record& record = node.record();

@@ -27,6 +27,9 @@ class InlineField {
     // An option counts only where it changes the text.
     const bool has_tests = tested_ && keeps_tests({root_, true, nullptr});
     const Storage storage = has_tests || root_.vectors > 0 ? options_.storage : Storage::named;
+    if (storage == Storage::baked && root_.size > limits::inline_nodes) {
+      return root_.content;  // `code` refuses this tree, so it has no text
+    }
     if (storage == Storage::baked) {
       const FieldCode text = write();
       return hash_mix(hash_mix(0, text.field), text.trace);
@@ -49,13 +52,13 @@ class InlineField {
   [[nodiscard]] SDFGL_COLD FieldCode code() {
     constexpr std::string_view way_out =
         "; draw it with gl::Renderer or assemble a PrunedScene, which has no such limit";
-    if (vectors_needed(0) > budget()) {
-      fail({"the tree needs ", vectors_needed(0), " uniform vectors, over the budget of ", budget(),
-            way_out, ", or use Storage::packed, Storage::baked or a larger uniform_budget"});
-    }
     if (root_.size > limits::inline_nodes) {
       fail({"the tree has ", root_.size, " nodes, over the limit of ", limits::inline_nodes,
             " for an inline shader", way_out});
+    }
+    if (vectors_needed(0) > budget()) {
+      fail({"the tree needs ", vectors_needed(0), " uniform vectors, over the budget of ", budget(),
+            way_out, ", or use Storage::packed, Storage::baked or a larger uniform_budget"});
     }
     return write();
   }
