@@ -129,8 +129,11 @@ TEST_CASE("a scene that prunes badly draws correctly or is refused", "[prune]") 
   CHECK(view.check(good, camera, 12) > 50);
 
   const PruneOptions tight{.max_bytes = 1U << 20U};
-  CHECK(PrunedScene(crowd::chain(100, 7), tight).bytes() <= tight.max_bytes);
-  CHECK_THROWS_WITH(PrunedScene(crowd::chain(1500, 7), tight), ContainsSubstring("max_bytes"));
+  Viewer cramped{gl::ContextKind::compatibility, tight};
+  CHECK(cramped.check(crowd::chain(1500, 7), camera_on({0, 0, 0}, 1), 3) > 5);
+  CHECK(cramped.renderer.pruned()->bytes() <= tight.max_bytes);
+  const Sdf many_vertices = Extrude{Polygon{std::vector<glm::vec2>(60'000, glm::vec2{1})}, 1};
+  CHECK_THROWS_WITH(PrunedScene(many_vertices | good, tight), ContainsSubstring("max_bytes"));
   CHECK_THROWS_WITH(PrunedScene(good, {.max_texture_size = 64}),
                     ContainsSubstring("max_texture_size is 64"));
   CHECK_THROWS_WITH(assemble(PrunedScene{good}, {.soft_shadows = true}),

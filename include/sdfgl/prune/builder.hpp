@@ -198,10 +198,7 @@ class CellWorker {
     if (is_new) {
       check_crowding(list.size(), center);
       if (steps_.size() > settings_.max_steps) {
-        fail(
-            {"the pruned scene needs more memory than PruneOptions::max_bytes allows; blends much "
-             "wider "
-             "than their shapes and shapes that coincide prune badly"});
+        throw OutOfRoom{};
       }
       steps_.insert(steps_.end(), list.begin(), list.end());
       slopes_.insert(slopes_.end(), cell_slopes_.begin(), cell_slopes_.end());

@@ -8,6 +8,15 @@
 
 namespace sdfgl::detail {
 
+/// The Error that a coarser grid may cure.
+class OutOfRoom : public Error {
+ public:
+  OutOfRoom()
+      : Error(
+            "the pruned scene needs more memory than PruneOptions::max_bytes and max_texture_size "
+            "allow") {}
+};
+
 /// A 2D texture used as a growing array, which notes the rows that change.
 class RowStore {
  public:
@@ -16,17 +25,14 @@ class RowStore {
   /// A texel's place as the shader takes it: the row, plus the fraction of it.
   static float address(std::size_t texel) { return static_cast<float>(texel) / row_length; }
 
-  /// Room for `count` texels from `first` on. Throws an Error past the limit.
+  /// Room for `count` texels from `first` on. Throws OutOfRoom past the limit.
   float* write(std::size_t first, std::size_t count) {
     constexpr auto row = static_cast<std::size_t>(row_length);
     const auto channels = static_cast<std::size_t>(texture_.channels);
     const std::size_t rows = (first + count + row - 1) / row;
     if (rows * row * channels > texture_.texels.size()) {
       if (rows > max_rows_) {
-        fail({"the pruned scene needs more than ", max_rows_, " rows of ", row,
-              " texels, which is all that "
-              "PruneOptions::max_texture_size and max_bytes allow; blends much wider than their "
-              "shapes and shapes that coincide prune badly"});
+        throw OutOfRoom{};
       }
       // The spare rows let most edits upload a few rows rather than a new texture.
       const std::size_t height = glm::min(rows + rows / 4 + 8, max_rows_);

@@ -104,8 +104,9 @@ class PrunedScene {
     const std::size_t brick_room = rows_for(eighth(), 1) * detail::row_length * sizeof(float) / 2;
     std::atomic<std::ptrdiff_t> for_bricks{static_cast<std::ptrdiff_t>(brick_room) -
                                            static_cast<std::ptrdiff_t>(cells.brick_bytes())};
-    const detail::BuildSettings settings{program, cells.grid, band, for_bricks,
-                                         options_.max_bytes / 32};
+    const std::size_t max_steps =
+        glm::min(options_.max_bytes / 32, 2'000'000 + 100 * program.steps.size());
+    const detail::BuildSettings settings{program, cells.grid, band, for_bricks, max_steps};
     std::vector<std::vector<float>> staged;
     for (const detail::CellBox& box : boxes) {
       staged.push_back(cells.stage(detail::Build{settings, box, threads}, program));
@@ -132,6 +133,17 @@ class PrunedScene {
     return cells.programs.add(program, {steps, slopes});
   }
 
+  [[nodiscard]] detail::Grid grid_for(const detail::Record& root, const Bounds& box, float room,
+                                      double count) const {
+    if (box.empty()) {
+      return {};
+    }
+    const glm::vec3 margin =
+        room * box.size() + glm::min(detail::typical_radius(root), 0.02f * glm::length(box.size()));
+    return {
+        {box.min - margin, box.max + margin}, count, glm::min(options_.max_3d_texture_size, 512)};
+  }
+
   /// `room` is the share by which the grid is wider than the scene, so that shapes can move
   /// outward.
   void rebuild(const Sdf& tree, float room) {
@@ -140,23 +152,24 @@ class PrunedScene {
     const Interval band = band_for(root);
     const float huge = detail::huge_radius(root);
     const detail::Domain domain{root, band, huge};
-    detail::Grid grid;
-    if (!domain.detail.empty()) {
-      const glm::vec3 margin =
-          room * domain.detail.size() +
-          glm::min(detail::typical_radius(root), 0.02f * glm::length(domain.detail.size()));
-      // Finer cells make frames quicker, and builds and edits slower.
-      const auto leaves = static_cast<double>(root.leaves);
-      const double wanted =
-          glm::clamp(glm::max(glm::min(700 * leaves, 7e5), 200 * leaves), 3e4, 1e7);
-      grid = {{domain.detail.min - margin, domain.detail.max + margin},
-              glm::min(wanted, static_cast<double>(eighth()) / sizeof(float)),
-              glm::min(options_.max_3d_texture_size, 512)};
+    // Finer cells make frames quicker, and builds and edits slower. But where shapes coincide or
+    // blends are wide, each cell has a long program of its own, and only fewer cells fit.
+    const auto leaves = static_cast<double>(root.leaves);
+    double count = glm::clamp(glm::max(glm::min(700 * leaves, 7e5), 200 * leaves), 3e4, 1e7);
+    for (count = glm::min(count, static_cast<double>(eighth()) / sizeof(float));; count /= 16) {
+      try {
+        auto cells = std::make_unique<detail::CellTextures>(
+            grid_for(root, domain.detail, room, count), detail::InstructionSet{root},
+            rows_for(eighth(), 1), rows_for(6 * eighth(), 4));
+        layout_ = prune(root, domain, band, {&cells->grid.cells, 1}, *cells);
+        cells_ = std::move(cells);
+        break;
+      } catch (const detail::OutOfRoom&) {
+        if (count < 100) {
+          throw;
+        }
+      }
     }
-    auto cells = std::make_unique<detail::CellTextures>(
-        grid, detail::InstructionSet{root}, rows_for(eighth(), 1), rows_for(6 * eighth(), 4));
-    layout_ = prune(root, domain, band, {&grid.cells, 1}, *cells);
-    cells_ = std::move(cells);
     tree_ = tree;
     huge_ = huge;
     built_leaves_ = root.leaves;
