@@ -5,7 +5,16 @@
 #include <sdfgl/core/macros_off.inc>
 
 #ifdef SDFGL_USE_XSIMD
+// GCC 12 warns of the lanes that its own AVX-512 intrinsics leave undefined on purpose.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #include <xsimd/xsimd.hpp>
+#pragma GCC diagnostic pop
+#else
+#include <xsimd/xsimd.hpp>
+#endif
 #endif
 
 namespace sdfgl {
