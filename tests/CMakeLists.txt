@@ -31,9 +31,10 @@ function(add_suite name pattern)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "MESA_SHADER_CACHE_DISABLE=true")
 endfunction()
 
+# The slowest come first, so that they run side by side.
 add_suite(catalogue "^(shapes|ops|testing|shader/field)/")
-add_suite(render "^(shader|gl|coin)/")
 add_suite(scene "^(query|prune|io)/")
+add_suite(render "^(shader|gl|coin)/")
 add_suite(core ".")
 target_sources(scene_tests PRIVATE ../examples/own_node/nodes_test.cpp)
 
