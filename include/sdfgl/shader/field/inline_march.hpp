@@ -41,8 +41,8 @@ float $_take_calm() {
 )";
 
 inline constexpr std::string_view inline_march_glsl = R"(
-  // Drivers inline every call of the field, so one call serves the march and then, in a round
-  // each, the normal's four taps.
+  // Drivers inline every call of the field, so one call serves the march and then the normal's four
+  // taps.
   $_aim(start, direction);
   vec2 pace = 1.0 / vec2($_slope, $_gentle_slope);
   vec2 limit = within;
@@ -52,41 +52,31 @@ inline constexpr std::string_view inline_march_glsl = R"(
   float taps = 0.0;
   float tap = 0.0;
   float value = 0.0;
-  float haste = 1.0 / 4096.0;
-  float least = 0.0;
-  for (int turn = 0; turn < 1000; ++turn) {
-    float d = 0.0;
-    for (int i = 0; i < 256; ++i) {
-      d = $(from + s * direction);
-      if (d < limit.x + limit.y * s) break;
-      s += max(STRIDE, least);
-      $_steps += 1.0;
+  // A ray that is still going after 1,024 steps is skimming a surface. From then on it takes ever
+  // longer ones, so that it reaches the horizon.
+  float haste = -1024.0 / 8192.0;
+  for (int i = 0; i < 2048; ++i) {
+    float d = $(from + s * direction);
+    if (!(d < limit.x + limit.y * s)) {
+      s += max(STRIDE, s * haste);
+      haste += 1.0 / 8192.0;
       if (s > end) break;
+      continue;
     }
-    if (taps > 3.5 || !(s <= end) || haste > 1.0e3) {
-      sum += d;
-      break;
-    }
-    if (taps > 0.5) {
-      sum += corner * d;
-      corner = taps > 2.5 ? vec3(1.0) : corner.zxy;
-    } else if (d < limit.x + limit.y * s) {
+    sum += corner * d;
+    taps += 1.0;
+    if (taps > 4.5) break;
+    if (taps < 1.5) {
       value = d;
       tap = dot(tap_size, vec2(1.0, s));
       limit.x = 3.0e38;
-      corner = vec3(1.0, -1.0, -1.0);
-    } else {
-      // A ray that is still going after 1,024 steps is skimming a surface. From then on it takes
-      // ever longer ones, so that it reaches the horizon.
-      haste *= 2.0;
-      least = haste > 0.003 ? s * haste : 0.0;
-      continue;
+      corner = vec3(-1.0, -1.0, 1.0);
     }
-    taps += 1.0;
+    corner = taps > 3.5 ? vec3(1.0) : corner.zxy;
     from = start + tap * corner - dot(tap_back, vec2(1.0, s)) * direction;
   }
-  $_steps += 1.0;
-  if (taps < 3.5) {
+  $_steps = 8192.0 * haste + 1025.0;
+  if (taps < 4.5) {
     $_release();
     return false;
   }
@@ -94,7 +84,7 @@ inline constexpr std::string_view inline_march_glsl = R"(
   hit.normal = $_unit(sum);
   // One step of Newton's method ends much nearer the surface than the tolerance.
   float falls = max(-dot(sum, direction) / (4.0 * tap), 1.0e-9);
-  if (!hit.inside) s += clamp(value / falls, -least - 8.0 * abs(value), 8.0 * abs(value));
+  if (!hit.inside) s += clamp(value / falls, -s * max(haste, 0.0) - 8.0 * abs(value), 8.0 * abs(value));
 )";
 
 inline constexpr std::string_view inline_finish_glsl = R"(  hit.color = $_color(hit.point);
