@@ -41,7 +41,7 @@ TEST_CASE("batches are unchanged by pruning, wherever the scene and the points a
 
 TEST_CASE("a batch longer than one sort is whole") {
   const Sdf tree = bench::blobs(7);
-  const std::vector<glm::vec3> points = points_in(cube(1), 70'001);
+  const std::vector<glm::vec3> points = points_in(cube(1), 132'001);
   std::vector<float> found(points.size());
   Evaluator{tree}.eval(points, found);
   CHECK(differences(found, unpruned_distances(tree, points)) == 0);

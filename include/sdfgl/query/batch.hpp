@@ -20,7 +20,7 @@ class Batch final : GroupRunner {
     }
     // More points at once fill the cells better, and fewer fit the CPU's cache.
     const std::size_t most =
-        glm::clamp<std::size_t>(256 * cells_.whole().size(), 1U << 16U, 1U << 20U);
+        glm::clamp<std::size_t>(256 * cells_.whole().size(), 1U << 17U, 1U << 20U);
     const std::size_t chunks = 1 + points_.size() / most;
     const std::size_t chunk = (points_.size() + chunks - 1) / chunks;
     for (first_ = 0; first_ < points_.size(); first_ += chunk) {

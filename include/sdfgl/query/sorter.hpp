@@ -48,7 +48,7 @@ class Sorter {
   static constexpr std::size_t offset_count =
       (1U << 3 * outer_levels) + 2 + (Values::max_depth + 1) * ((1U << 3 * inner_levels) + 2);
 
-  static constexpr std::size_t step_overhead = 2;
+  static constexpr std::size_t step_overhead = 3;
   static constexpr std::size_t sorting_cost = 4;  ///< for each point
   /// About the least that a point costs when it runs alone in a large tree.
   static constexpr std::size_t lone_cost = 256;
@@ -161,13 +161,20 @@ class Sorter {
   /// Lets each crowded cell split, if its points' work pays for that.
   void pay(const Place& place, Bins bins) {
     const std::size_t count = bins.range().size();
-    Cell* parts = count >= crowd ? cells_.parts_of(place, work(count)) : nullptr;
+    const bool worth = count >= crowd && (bins.count > 1 || cost_sorted_again(*place.cell, count) <
+                                                                cost(*place.cell, count));
+    Cell* parts = worth ? cells_.parts_of(place, work(count)) : nullptr;
     for (unsigned i = 0; i < 8 && parts != nullptr && bins.count > 1; ++i) {
       pay({parts + i, place.cube.part(i)}, bins.part(i));
     }
   }
 
-  /// The least that a cell's points can cost in its parts. Below the bins it is a guess.
+  /// A guess for a cell that is only one bin: eight lists, each half as long.
+  [[nodiscard]] std::size_t cost_sorted_again(const Cell& cell, std::size_t count) const {
+    return sorting_cost * count + cost(cell, count) / 2 + 4 * cost(cell, 1);
+  }
+
+  /// The least that a cell's points can cost in its parts.
   [[nodiscard]] std::size_t cost_in_parts(const Cell& cell, Bins bins) const {
     const std::size_t count = bins.range().size();
     const Cell* parts = count >= crowd ? cell.parts.load(std::memory_order_acquire) : nullptr;
@@ -175,7 +182,7 @@ class Sorter {
       return cost(cell, count);
     }
     if (bins.count == 1) {
-      return sorting_cost * count + cost(cell, count) / 2 + 4 * cost(cell, 1);
+      return cost_sorted_again(cell, count);
     }
     std::size_t sum = 0;
     for (std::size_t i = 0; i < 8; ++i) {
