@@ -100,10 +100,14 @@ const std::vector<Operation> operations{
 
 template <class Time>
 void print_row(const Form& form, const char* name, const Time& time) {
-  const double little = (std::min)(time(10'000), time(10'000));
-  const double large = time(100'000);
-  std::printf("%-11s %-16s %10.2f %10.2f %7.1f\n", form.name, name, little, large,
-              large / (std::max)(little, 0.01));
+  try {
+    const double little = (std::min)(time(10'000), time(10'000));
+    const double large = time(100'000);
+    std::printf("%-11s %-16s %10.2f %10.2f %7.1f\n", form.name, name, little, large,
+                large / (std::max)(little, 0.01));
+  } catch (const Error& error) {
+    std::printf("%-11s %-16s refused: %s\n", form.name, name, error.what());
+  }
   std::fflush(stdout);
 }
 

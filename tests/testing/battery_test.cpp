@@ -31,8 +31,13 @@ TEST_CASE("every specimen passes every check", "[battery]") {
   }
 }
 
+/// Some are unbounded, some are 2D, and some are tiny or huge.
 Sdf tree_number(std::uint64_t seed) {
-  return random_tree(seed, {.leaves = 1 + static_cast<int>(seed % 6), .bounded = seed % 4 != 0});
+  const Sdf tree = random_tree(seed, {.leaves = 1 + static_cast<int>(seed % 6),
+                                      .bounded = seed % 4 != 0,
+                                      .dimension = seed % 7 == 1 ? 2 : 3});
+  const bool rescaled = seed % 5 == 2 && seed % 4 != 0 && !tree.bounds().empty();
+  return rescaled ? scale(tree, seed % 2 == 0 ? 1e-3f : 1e5f) : tree;
 }
 
 void check_trees(std::uint64_t first, std::uint64_t count, const CheckMatcher& matcher) {

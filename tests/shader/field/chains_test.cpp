@@ -63,11 +63,18 @@ void check_rays(const Sdf& tree, std::uint64_t seed, std::size_t in_double) {
   const std::vector<glm::vec4> plain = rays.cast(tree, false);
   const double slope = detail::step_slope(tree.record());
 
-  // Rays that graze a surface or meet a crease may differ by rounding, but must still be right.
+  // A crease, or a sheet of no thickness, has no one normal.
+  const auto on_crease = [&](std::size_t ray) {
+    const double t = tested[ray].x;
+    return glm::distance(probe.slope(rays.at(ray, t - 2e-3), 1e-5),
+                         probe.slope(rays.at(ray, t + 2e-3), 1e-5)) > 0.1;
+  };
+  // Rays that graze a surface may differ by rounding, but must still be right.
   int different = 0;
   for (std::size_t i = 0; i < tested.size(); ++i) {
     const glm::vec4 gap = glm::abs(tested[i] - plain[i]);
-    const bool same = gap.x < 2e-3f && gap.y == 0 && gap.z < 0.02f && gap.w < 0.01f;
+    const bool same =
+        gap.x < 2e-3f && gap.y == 0 && gap.w < 0.01f && (gap.z < 0.02f || on_crease(i));
     different += !same;
     if ((!same || i < in_double) && !is_first_hit(tree, rays, i, tested[i].x, slope)) {
       FAIL_CHECK("the ray from " << detail::show(rays.eye) << " through "
