@@ -98,6 +98,9 @@ TEST_CASE("an edit uploads little, and the same tree nothing", "[prune]") {
   CHECK(assemble(scene).fragment == assemble(PrunedScene{crowd::chain(50, 5)}).fragment);
   scene.update(tree | Cylinder{{0, 0, 0}, 1, 1});
   CHECK(signature(scene) != before);
+  const std::uint64_t with_cylinders = signature(scene);
+  scene.update(tree);
+  CHECK(signature(scene) == with_cylinders);
 }
 
 TEST_CASE("a pruned scene is the same on any number of threads", "[prune]") {

@@ -31,12 +31,21 @@ struct Block {
   std::vector<StepId> list;
 };
 
+/// What bricks may still take. Crowded cells stay whole once either runs out, if the shader can run
+/// them.
+struct BrickBudget {
+  std::atomic<std::ptrdiff_t> bytes;
+  std::atomic<std::ptrdiff_t> steps;
+
+  [[nodiscard]] bool spent() const { return bytes <= 0 || steps <= 0; }
+};
+
 struct BuildSettings {
   const Program& program;
   const Grid& grid;
   Interval band;
-  std::atomic<std::ptrdiff_t>& bytes_for_bricks;  ///< crowded cells stay whole once this runs out
-  std::size_t max_steps;                          ///< in all of a worker's programs
+  BrickBudget& for_bricks;
+  std::size_t max_steps;  ///< in all of a worker's programs
 };
 
 /// Throws if the shader would have to run too many shapes at once.
@@ -134,7 +143,7 @@ class CellWorker {
     pruner.prune(cell, settings_.band, list, &cell_slopes_);
     const bool solid = pruner.range(cell).high < 0;
     if (solid || level == max_brick_levels || !is_crowded(list, side) ||
-        settings_.bytes_for_bricks <= 0) {
+        (settings_.for_bricks.spent() && list.size() <= limits::cell_steps)) {
       return keep(list, center);
     }
     std::array<glm::vec3, 64> centers;
@@ -150,10 +159,10 @@ class CellWorker {
     for (std::size_t i = 0; i < brick.size(); ++i) {
       brick[i] = content(level + 1, i, centers[i], 0.25f * side);
     }
-    // A step takes about three texels once it is encoded.
-    const std::size_t bytes =
-        sizeof(Brick) + (level == 0 ? 48 * (steps_.size() - steps_before) : 0);
-    settings_.bytes_for_bricks -= static_cast<std::ptrdiff_t>(bytes);
+    settings_.for_bricks.bytes -= std::ptrdiff_t{sizeof(Brick)};
+    if (level == 0) {
+      settings_.for_bricks.steps -= static_cast<std::ptrdiff_t>(steps_.size() - steps_before);
+    }
     bricks.push_back(brick);
     return {static_cast<std::uint32_t>(bricks.size()) | CellContent::brick_flag};
   }

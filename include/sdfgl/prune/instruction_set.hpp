@@ -81,6 +81,17 @@ class InstructionSet {
     return h;
   }
 
+  /// Whether this set can run every program of `other`.
+  [[nodiscard]] bool covers(const InstructionSet& other) const {
+    const auto has = [](const std::vector<const Kind*>& mine,
+                        const std::vector<const Kind*>& theirs) {
+      return std::all_of(theirs.begin(), theirs.end(),
+                         [&](const Kind* kind) { return index(mine, *kind) < mine.size(); });
+    };
+    return (painted || !other.painted) && (tagged || !other.tagged) && has(leaves, other.leaves) &&
+           has(modifiers, other.modifiers) && has(combiners, other.combiners);
+  }
+
   /// Whether secants bound the kind, so that it needs no Lipschitz bound.
   [[nodiscard]] bool has_secants(const Kind& kind) const {
     return kind.convex || index(selecting_, kind) < selecting_.size();

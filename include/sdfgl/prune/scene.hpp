@@ -41,7 +41,8 @@ class PrunedScene {
             options.max_bytes, " and threads ", options.threads, ", but they must be at least ",
             detail::row_length, ", 2, ", 1U << 20U, " and 0"});
     }
-    rebuild(tree, 0);
+    detail::check_solid(tree.record());
+    rebuild(tree, detail::InstructionSet{tree.record()}, 0);
   }
 
   /// Changes the scene to `tree`, pruning again only the cells that the differences reach. Each
@@ -55,8 +56,13 @@ class PrunedScene {
         texture.changed.clear();
       }
     }
-    if (tree.record().content != tree_.record().content && !edit(tree)) {
-      rebuild(tree, 0.1f);
+    if (tree.record().content != tree_.record().content) {
+      // Kinds that have gone stay in the shader, so that removing a shape never recompiles.
+      const detail::InstructionSet needed{tree.record()};
+      const bool covered = cells_->set.covers(needed);
+      if (!covered || !edit(tree)) {
+        rebuild(tree, covered ? cells_->set : needed, 0.1f);
+      }
     }
     tree_ = tree;
     failed_ = false;
@@ -101,11 +107,12 @@ class PrunedScene {
     Layout layout{domain.bounds, 0, detail::step_slope(root, band), band.high};
     const std::size_t threads = detail::thread_count(options_.threads);
     const detail::Program& program = detail::program_of(root);
-    const std::size_t brick_room = rows_for(eighth(), 1) * detail::row_length * sizeof(float) / 2;
-    std::atomic<std::ptrdiff_t> for_bricks{static_cast<std::ptrdiff_t>(brick_room) -
-                                           static_cast<std::ptrdiff_t>(cells.brick_bytes())};
     const std::size_t max_steps =
         glm::min(options_.max_bytes / 32, 2'000'000 + 100 * program.steps.size());
+    const std::size_t brick_room = rows_for(eighth(), 1) * detail::row_length * sizeof(float) / 2;
+    detail::BrickBudget for_bricks{
+        static_cast<std::ptrdiff_t>(brick_room) - static_cast<std::ptrdiff_t>(cells.brick_bytes()),
+        static_cast<std::ptrdiff_t>(max_steps / 3)};
     const detail::BuildSettings settings{program, cells.grid, band, for_bricks, max_steps};
     std::vector<std::vector<float>> staged;
     for (const detail::CellBox& box : boxes) {
@@ -146,9 +153,8 @@ class PrunedScene {
 
   /// `room` is the share by which the grid is wider than the scene, so that shapes can move
   /// outward.
-  void rebuild(const Sdf& tree, float room) {
+  void rebuild(const Sdf& tree, const detail::InstructionSet& set, float room) {
     const detail::Record& root = tree.record();
-    detail::check_solid(root);
     const Interval band = band_for(root);
     const float huge = detail::huge_radius(root);
     const detail::Domain domain{root, band, huge};
@@ -159,8 +165,8 @@ class PrunedScene {
     for (count = glm::min(count, static_cast<double>(eighth()) / sizeof(float));; count /= 16) {
       try {
         auto cells = std::make_unique<detail::CellTextures>(
-            grid_for(root, domain.detail, room, count), detail::InstructionSet{root},
-            rows_for(eighth(), 1), rows_for(6 * eighth(), 4));
+            grid_for(root, domain.detail, room, count), set, rows_for(eighth(), 1),
+            rows_for(6 * eighth(), 4));
         layout_ = prune(root, domain, band, {&cells->grid.cells, 1}, *cells);
         cells_ = std::move(cells);
         break;
@@ -183,8 +189,7 @@ class PrunedScene {
     const detail::Grid& grid = cells_->grid;
     const bool stale = root.leaves > 2 * built_leaves_ + 64 ||
                        cells_->programs.used() > 2 * built_texels_ + 500'000;
-    if (stale || band.high != layout_.reach ||
-        detail::InstructionSet{root}.hash() != cells_->set.hash()) {
+    if (stale || band.high != layout_.reach) {
       return false;
     }
     const detail::Domain domain{root, band, huge_};
