@@ -19,6 +19,13 @@
 #define small char
 #define interface struct
 
+// Qt's.
+#define emit
+#define signals public
+#define slots
+#define foreach for
+#define forever for (;;)
+
 using namespace glm;
 
 #include <sdfgl/sdfgl.hpp>

@@ -52,8 +52,8 @@ struct Panel {
 
   float slide(std::string_view node, std::string_view label, std::size_t position) {
     const Slider& slider = find(node, label);
-    for (std::size_t i = 0; i < slider.slots.size(); ++i) {
-      numbers[slider.slots[i]] += slider.rows.at(position)[i] - home[slider.slots[i]];
+    for (std::size_t i = 0; i < slider.targets.size(); ++i) {
+      numbers[slider.targets[i]] += slider.rows.at(position)[i] - home[slider.targets[i]];
     }
     return static_cast<float>(slider.values[position]);
   }

@@ -23,7 +23,7 @@ struct Slider {
   std::vector<double> values;
   std::size_t home = 0;  ///< The position of the scene's own value.
   /// The places in flat_numbers that it changes, and their numbers at each position.
-  std::vector<std::size_t> slots;
+  std::vector<std::size_t> targets;
   std::vector<std::vector<float>> rows;
   std::vector<std::size_t> rivals;  ///< Sliders that must be at home when this one is not.
 };
@@ -165,7 +165,7 @@ class SliderPlanner {
       }
     }
     keep_changes_only(slider);
-    if (slider.slots.empty()) return;
+    if (slider.targets.empty()) return;
     sliders_.push_back(std::move(slider));
     targets_.push_back(target);
   }
@@ -174,11 +174,11 @@ class SliderPlanner {
     for (std::size_t slot = 0; slot < home_.size(); ++slot) {
       const auto differs = [&](const std::vector<float>& row) { return row[slot] != home_[slot]; };
       if (std::any_of(slider.rows.begin(), slider.rows.end(), differs))
-        slider.slots.push_back(slot);
+        slider.targets.push_back(slot);
     }
     for (std::vector<float>& row : slider.rows) {
       std::vector<float> changes;
-      for (const std::size_t slot : slider.slots) changes.push_back(row[slot]);
+      for (const std::size_t slot : slider.targets) changes.push_back(row[slot]);
       row = std::move(changes);
     }
   }
@@ -245,8 +245,8 @@ class SliderPlanner {
   /// Adds a slider's effect to `sum`, and the size of the numbers that it took to `scale`.
   void apply(const Slider& slider, std::size_t position, std::vector<float>& sum,
              std::vector<float>& scale) const {
-    for (std::size_t i = 0; i < slider.slots.size(); ++i) {
-      const std::size_t slot = slider.slots[i];
+    for (std::size_t i = 0; i < slider.targets.size(); ++i) {
+      const std::size_t slot = slider.targets[i];
       sum[slot] += slider.rows[position][i] - home_[slot];
       scale[slot] += std::abs(slider.rows[position][i]) + std::abs(home_[slot]);
     }

@@ -109,7 +109,7 @@ inline std::string slider_json(const Slider& slider) {
                       {"label", json_string(slider.label)},
                       {"values", json_numbers(slider.values)},
                       {"home", slider.home},
-                      {"slots", json_numbers(slider.slots)},
+                      {"slots", json_numbers(slider.targets)},
                       {"rows", json_list(slider.rows, json_numbers<float>)},
                       {"rivals", json_numbers(slider.rivals)}});
 }

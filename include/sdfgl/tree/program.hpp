@@ -62,7 +62,7 @@ class Program : public Cached {
     const Record& node = *task.node;
     const Kind& kind = *node.kind;
     if (kind.role == Role::primitive) {
-      emit(Action::leaf, task);
+      add_step(Action::leaf, task);
       value_depth = ++values_ > value_depth ? values_ : value_depth;
       return;
     }
@@ -73,7 +73,7 @@ class Program : public Cached {
       return;
     }
     if (kind.opens_scope()) {
-      emit(Action::enter, task);
+      add_step(Action::enter, task);
       task = {};
       values_ += kind.has(Stage::samples) ? 1U : 0U;  // the least sample so far
       scope_depth = ++scopes_ > scope_depth ? scopes_ : scope_depth;
@@ -90,22 +90,22 @@ class Program : public Cached {
     const Record& node = *task.node;
     const Kind& kind = *node.kind;
     if (kind.role == Role::combiner) {
-      emit(Action::combine, {&node}).swapped = node.heavy() == 1;
+      add_step(Action::combine, {&node}).swapped = node.heavy() == 1;
       --values_;
     } else if (kind.opens_scope()) {
       const auto span = static_cast<std::uint32_t>(steps.size() - task.frame);
-      emit(Action::leave, {&node}).span = span;
+      add_step(Action::leave, {&node}).span = span;
       steps[task.frame].span = span;
       values_ -= kind.has(Stage::samples) ? 1U : 0U;
       --scopes_;
     } else if (!kind.linear || kind.channel != Channel::none || changes_value(node.placement())) {
-      emit(Action::adjust, {&node});
+      add_step(Action::adjust, {&node});
     }
   }
 
   static bool changes_value(const Placement& own) { return own.scale != 1 || own.shift != 0; }
 
-  Step& emit(Action action, const Task& task) {
+  Step& add_step(Action action, const Task& task) {
     step_frames_.push_back(task.frame);
     steps.push_back({task.node->kind, task.node, nullptr, nullptr, task.stretch, 0, action});
     return steps.back();
