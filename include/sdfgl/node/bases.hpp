@@ -107,11 +107,11 @@ class Modifier : public detail::StaticNode<N> {
   static constexpr Channel coats = Channel::none;
 
   [[nodiscard]] int dimension() const {
-    return N::gives != 0 ? N::gives : this->self().child.dimension();
+    return N::gives != 0 ? N::gives : detail::child_of(this->self()).dimension();
   }
 
   void check_dimensions() const {
-    const int given = this->self().child.dimension();
+    const int given = detail::child_of(this->self()).dimension();
     if (N::takes != 0 && given != 0 && given != N::takes) {
       fail({N::name, ": wrong dimension: it takes a ", N::takes, "D child, but was given a ", given,
             "D one"});
@@ -122,7 +122,7 @@ class Modifier : public detail::StaticNode<N> {
   [[nodiscard]] detail::Sample<T> run_stages(const Vec3<T>& p) const {
     const auto stages = this->template stages<T>();
     const auto child_at = [&](int i) {
-      return this->self().child.template sample<channel>(stages.warp(p, i));
+      return detail::child_of(this->self()).template sample<channel>(stages.warp(p, i));
     };
     detail::Sample<T> out{};
     if constexpr (detail::HasSamples<N>) {

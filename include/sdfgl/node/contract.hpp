@@ -12,6 +12,24 @@ class Sdf;
 
 namespace detail {
 
+// clang-format off
+template <class N> concept HasChild = requires { N::child; };
+template <class N> concept HasProfile = !HasChild<N> && requires { N::profile; };
+// clang-format on
+
+/// A modifier's child, which one that makes a solid of a 2D shape may call `profile`.
+template <HasChild N>
+SDFGL_INLINE const auto& child_of(const N& node) {
+  return node.child;
+}
+template <HasProfile N>
+SDFGL_INLINE const auto& child_of(const N& node) {
+  return node.profile;
+}
+
+template <class N>
+using ChildOf = std::remove_cvref_t<decltype(child_of(std::declval<const N&>()))>;
+
 /// N over run-time children. All of `Union<A, B>` share the kind of `Union<Sdf, Sdf>`.
 template <class N, Role = N::role>
 struct Erased {
@@ -107,7 +125,7 @@ constexpr bool constructs_from(Types<M...> /*fields*/) {
   if constexpr (N::role == Role::combiner) {
     return std::is_constructible_v<N, decltype(N::a), decltype(N::b), const M&...>;
   } else if constexpr (N::role == Role::modifier) {
-    return std::is_constructible_v<N, decltype(N::child), const M&...>;
+    return std::is_constructible_v<N, ChildOf<N>, const M&...>;
   } else {
     return std::is_constructible_v<N, const M&...>;
   }
@@ -149,10 +167,7 @@ constexpr bool holds_children() {
   if constexpr (N::role == Role::primitive) {
     return true;
   } else if constexpr (N::role == Role::modifier) {
-    return requires {
-      requires std::same_as < typename Erased<N>::Child,
-      decltype(N::child) > ;
-    };
+    return requires { requires std::same_as<typename Erased<N>::Child, ChildOf<N>>; };
   } else {
     return requires {
       N::b;

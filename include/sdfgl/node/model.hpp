@@ -97,7 +97,7 @@ class Model final : public Record {
       children = {&node_.a.record(), &node_.b.record()};
       blend = node_.blend();
     } else if constexpr (N::role == Role::modifier) {
-      children[0] = &node_.child.record();
+      children[0] = &child_of(node_).record();
     }
     if constexpr (HasSamples<N>) {
       most_samples = node_.most_samples();
@@ -209,7 +209,7 @@ class Model final : public Record {
       using Child = decltype(N::a);
       return Ref{new Model(Child{over_children[0]}, Child{over_children[1]}, values...)};
     } else if constexpr (N::role == Role::modifier) {
-      return Ref{new Model(decltype(N::child){over_children[0]}, values...)};
+      return Ref{new Model(ChildOf<N>{over_children[0]}, values...)};
     } else {
       return Ref{new Model(values...)};
     }
@@ -303,7 +303,7 @@ Ref to_record(const N& node) {
     if constexpr (N::role == Role::combiner) {
       children = {to_record(node.a), to_record(node.b)};
     } else if constexpr (N::role == Role::modifier) {
-      children[0] = to_record(node.child);
+      children[0] = to_record(child_of(node));
     }
     return Model<typename Erased<N>::Type>::make(node, children.data());
   }

@@ -46,6 +46,20 @@ Subtraction<A, B> operator-(A a, B b) {
   return {std::move(a), std::move(b)};
 }
 
+// These point the handle at a new tree; its copies keep the old one.
+template <Node B>
+Sdf& operator|=(Sdf& a, B b) {
+  return a = a | std::move(b);
+}
+template <Node B>
+Sdf& operator&=(Sdf& a, B b) {
+  return a = a & std::move(b);
+}
+template <Node B>
+Sdf& operator-=(Sdf& a, B b) {
+  return a = a - std::move(b);
+}
+
 /// The union of any range of nodes, as a balanced tree that keeps their order. No nodes give empty
 /// space.
 template <class Nodes = std::initializer_list<Sdf>>

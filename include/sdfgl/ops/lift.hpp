@@ -13,7 +13,7 @@ namespace sdfgl {
 /// A profile drawn out along Z, to `half_height` each way. Exact if the profile is.
 template <Node Child>
 struct Extrude : Modifier<Extrude<Child>> {
-  Child child;
+  Child profile;
   float half_height;
 
   static constexpr std::string_view name = "extrude";
@@ -22,8 +22,8 @@ struct Extrude : Modifier<Extrude<Child>> {
   static constexpr int takes = 2, gives = 3;
   static constexpr bool exact = true;
 
-  Extrude(Child profile, float half_height_)
-      : child(std::move(profile)), half_height(half_height_) {
+  Extrude(Child profile_, float half_height_)
+      : profile(std::move(profile_)), half_height(half_height_) {
     this->validate();
   }
 
@@ -50,14 +50,14 @@ struct Extrude : Modifier<Extrude<Child>> {
 /// side or is symmetric. An edge along the axis counts as a surface, so let a solid core cross it.
 template <Node Child>
 struct Revolve : Modifier<Revolve<Child>> {
-  Child child;
+  Child profile;
 
   static constexpr std::string_view name = "revolve";
   static constexpr auto fields = field_list();
   static constexpr int takes = 2, gives = 3;
   static constexpr float stretch = 1;
 
-  explicit Revolve(Child profile) : child(std::move(profile)) { this->validate(); }
+  explicit Revolve(Child profile_) : profile(std::move(profile_)) { this->validate(); }
 
   template <Scalar T>
   static Vec3<T> warp(Vec3<T> p) {

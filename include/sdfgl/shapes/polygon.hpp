@@ -83,6 +83,9 @@ struct Polygon : Profile<Polygon> {
     }
   }
 
+  Polygon(std::initializer_list<glm::vec2> vertices_)
+      : Polygon(std::vector<glm::vec2>(vertices_)) {}
+
   /// A point on an edge counts as a hair to the edge's right, for the sign and for the distance
   /// alike, so that the gradient there is the outward normal.
   template <Scalar T>

@@ -19,6 +19,10 @@ class FieldValue {
   FieldValue(double value) : type_(FieldType::real), numbers_{value} {}
   FieldValue(double x, double y) : type_(FieldType::vec2), numbers_{x, y} {}
   FieldValue(double x, double y, double z) : type_(FieldType::vec3), numbers_{x, y, z} {}
+  template <std::same_as<glm::dvec2> V>
+  FieldValue(const V& v) : FieldValue(v.x, v.y) {}
+  template <std::same_as<glm::dvec3> V>
+  FieldValue(const V& v) : FieldValue(v.x, v.y, v.z) {}
   FieldValue(FieldType type, std::vector<double> numbers)
       : type_(type), numbers_(std::move(numbers)) {}
 
