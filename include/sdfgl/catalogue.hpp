@@ -16,6 +16,7 @@
 #include <sdfgl/ops/polar_repeat.hpp>
 #include <sdfgl/ops/repeat.hpp>
 #include <sdfgl/ops/smooth.hpp>
+#include <sdfgl/ops/tag_by_name.hpp>
 #include <sdfgl/ops/transform.hpp>
 #include <sdfgl/shapes/box.hpp>
 #include <sdfgl/shapes/box_frame.hpp>
