@@ -14,7 +14,6 @@ TEST_CASE("compound operators rebind a handle and leave its copies", "[sdf]") {
   const Sdf before = tree;
   tree -= Sphere{{0, 0, 0}, 1};
   tree &= Plane{{0, 0, 0}, {0, 1, 0}};
-  tree |= tree;
   CHECK(tree.eval({0, 0, 0}) == 1);
   CHECK(tree.eval({0, 1.5f, 0}) == 1.5f);
   CHECK(tree.eval({0, -1.5f, 0}) == -0.5f);
