@@ -101,10 +101,13 @@ class Viewer {
       const glm::dvec3 offset = step * glm::dmat3{1.0}[axis];
       gradient[axis] = tree.eval(p + offset) - tree.eval(p - offset);
     }
+    // A sheet with no thickness has no gradient on it.
+    const bool solid = tree.eval(p - 10 * step * glm::normalize(gradient)) < 0;
     const glm::dvec3 color{tree.eval_material(p)};
     return std::abs(glm::dot(color, weights) - pixel.x) < 0.02 &&
            static_cast<float>(tree.eval_tag(p)) == pixel.y &&
-           (pixel.w == 2 || std::abs(glm::dot(glm::normalize(gradient), weights) - pixel.z) < 0.05);
+           (pixel.w == 2 || !solid ||
+            std::abs(glm::dot(glm::normalize(gradient), weights) - pixel.z) < 0.05);
   }
 };
 

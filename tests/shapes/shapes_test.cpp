@@ -36,7 +36,7 @@ TEST_CASE("a polygon may repeat vertices and run either way", "[shapes]") {
 TEST_CASE("a polygon that crosses itself follows the even-odd rule", "[shapes]") {
   const references::Outline corners = references::regular({0, 0}, 1, 5);
   const references::Outline star{corners[0], corners[2], corners[4], corners[1], corners[3]};
-  const Sdf node = Polygon{{star.begin(), star.end()}};
+  const Sdf node = Polygon{std::vector<glm::vec2>(star.begin(), star.end())};
   CHECK(node.eval(o) > 0);
   CHECK_THAT(node, AgreesWith(references::flat(star)));
 }

@@ -29,7 +29,7 @@ NameTags tag_by_name(const N& node) {
     Tree tree;
     bool bare;  // some shape in it has no tag yet
   };
-  const Tree root = node;
+  const Tree& root = node;
   NameTags out;
   std::unordered_map<const detail::Record*, Done> done;
   std::vector<const detail::Record*> waiting{&root.record()};
