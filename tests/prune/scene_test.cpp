@@ -103,6 +103,21 @@ TEST_CASE("an edit uploads little, and the same tree nothing", "[prune]") {
   CHECK(signature(scene) == with_cylinders);
 }
 
+TEST_CASE("a pruned shader stops at once if its host binds no textures", "[prune]") {
+  const gl::HeadlessContext context;
+  // A loop that runs on uses up llvmpipe's turns, so that the last one here would stop short.
+  const Shader shader = assemble(PrunedScene{Plane{{0, -1, 0}, {0, 1, 0}}}, {.shading_function = R"(
+    vec4 shade(sdf_hit hit, vec3 direction) {
+      float turns = 0.0;
+      while (turns < 5.0 + step(1.0e30, hit.t)) turns += 1.0;
+      return vec4(turns);
+    })"});
+  support::ShaderHost host{context.api(), shader};
+  int unit = 0;
+  for (const Sampler& sampler : shader.samplers) host.program().set(sampler.name, unit++);
+  CHECK(host.draw(support::looking({0, 3, 3}), 1).colors[0].x == 5);
+}
+
 TEST_CASE("a pruned scene is the same on any number of threads", "[prune]") {
   const Sdf tree = crowd::chain(80, 6, true);
   const PrunedScene one{tree, {.threads = 1}};

@@ -109,7 +109,7 @@ bool $_trace(vec3 origin, vec3 direction, float t_min, float t_max, vec2 toleran
   vec3 start = origin + t * direction;
   vec2 rounding = 2.4e-7 * vec2(max(max(abs(start.x), abs(start.y)), abs(start.z)), 1.0);
   vec2 within = vec2(tolerance.x + tolerance.y * t, tolerance.y) + vec2(0.125, 1.0) * rounding;
-  vec2 tap_size = 2.0 * within + 16.0 * rounding;
+  vec2 tap_size = (tolerance.y > 0.0 ? 2.0 : 1.0) * within + 16.0 * rounding;
   // Taken a little back along the ray, the normal's taps do not straddle a thin sheet. That is
   // invisible when the tolerance follows the pixel, but may not be when it is fixed.
   vec2 tap_back = tolerance.y > 0.0 ? 8.0 * vec2(tolerance.x + tolerance.y * t, tolerance.y) : vec2(0.0);

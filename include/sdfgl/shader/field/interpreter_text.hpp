@@ -104,7 +104,8 @@ OTHERS
       float y1 = value.x + probe.x * value.y;
 COMBINERS
     }
-    if (!(head.w > 0.0)) break;
+    // An unbound texture reads (0, 0, 0, 1), which must not hang the GPU.
+    if (!(head.w * source > 0.0)) break;
     at.x += size / ROW;
   }
   return RESULT;

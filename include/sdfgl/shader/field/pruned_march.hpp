@@ -115,7 +115,7 @@ inline constexpr std::string_view pruned_march_glsl = R"(
 
   // Each turn takes a ray into its next cell, a step within its cell, or both. That keeps a warp's
   // rays closer together than a loop for each would.
-  while (s < stop) {
+  while (s < stop && $_steps < 16384.0) {
     if (s >= cell_end) {
       vec3 corner;
       float side;
@@ -137,7 +137,7 @@ inline constexpr std::string_view pruned_march_glsl = R"(
       float ahead = max(min(look, cell_end - s), tolerance_here);
       vec4 probes = vec4(vec2(-1.0 / 32.0, 1.0) * ahead, vec2(-32.0, 1.0) * (1.0 / ahead));
       line = $_run(program, start + s * direction, direction, probes, true);
-      if (!(line.x >= tolerance_here) || $_steps > 16384.0) break;
+      if (!(line.x >= tolerance_here)) break;
       float stride = min(line.x / clamp(-line.y, 1.0e-12, u_$_slope), max(ahead, line.x / u_$_slope));
       // A ray that is still going after 2,048 steps is skimming a surface, so it takes ever longer ones.
       stride = max(stride, (s + u_$_cell_size) * ($_steps * 1.0e-6 - 2048.0e-6));
