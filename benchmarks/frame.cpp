@@ -10,6 +10,7 @@
 
 #include "support/plain_shader.hpp"
 #include "support/scenes.hpp"
+#include "support/warm_up.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -108,6 +109,7 @@ class Bench {
   }
 
   void row(const char* shader, double compile, const auto& draw) const {
+    bench::warm_up([&] { frame(target_, draw); });
     const double time = median_milliseconds(21, [&] { frame(target_, draw); });
     std::printf("| %s | %s | %.2f | %.0f | %.1f%% |", name_.c_str(), shader, time, compile,
                 percent_off());

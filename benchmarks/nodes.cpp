@@ -11,6 +11,7 @@
 
 #include "../examples/node_gallery.hpp"
 #include "support/blobs.hpp"
+#include "support/warm_up.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -75,11 +76,13 @@ class Screen {
     gl::Renderer renderer{api, {.shader = {.shading = Shading::normals}}};
     renderer.set_scene(tree);
     const float aspect = static_cast<float>(target_.width()) / static_cast<float>(target_.height());
-    const double seconds = best_time(7, [&] {
+    const auto frame = [&] {
       target_.clear({0, 0, 0, 0});
       renderer.draw(view.matrix(), view.projection(aspect));
       api.finish();
-    });
+    };
+    bench::warm_up(frame);
+    const double seconds = best_time(7, frame);
     const std::vector<std::uint8_t> image = target_.image();
     const auto lit = std::count_if(image.begin(), image.end(), [](auto byte) { return byte != 0; });
     if (static_cast<std::size_t>(lit) < image.size() / 100) {
