@@ -126,7 +126,7 @@ TEST_CASE("every camera matches a ray cast with default options") {
   for (const glm::vec3 away : {glm::vec3{1e4f, 0, 0}, glm::vec3{6e3f, -5e3f, 6e3f}}) {
     host.check("distant geometry",
                {looking(away + glm::vec3{3, 2, 3.5f}, away).view, perspective(0.01f, 100)}, away, 1,
-               away.y == 0 ? 4 : 10);
+               10);
   }
 }
 

@@ -33,6 +33,7 @@ class Assembler {
     field_options_.reserved_vectors = count_vectors(program_params_) + built_in_vectors();
     field_options_.soft = is_soft(options);
     field_options_.webgl = syntax_.webgl;
+    field_options_.whole_program = is_program();
     // Only the marcher runs them.
     field_options_.bound_tests = options.bound_tests && options.layer != Layer::field;
   }

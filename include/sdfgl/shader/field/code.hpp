@@ -17,6 +17,7 @@ struct FieldOptions {
   bool soft = false;         ///< the field must be exact within `$_reach()` of the surface
   bool webgl = false;        ///< calls may nest only so deep
   bool bound_tests = true;
+  bool whole_program = false;  ///< the text will not be pasted into a shader of the host's
 };
 
 /// The text declares no uniforms; those follow from `params` and `samplers`.

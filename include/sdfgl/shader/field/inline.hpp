@@ -147,9 +147,11 @@ class InlineField {
       write_entry(writer, root_, names_.prefix, channel);
     }
     code.field += names_.expand(concat({unit_glsl, inline_normal_glsl, default_normal_glsl}));
+    const bool rolled = options_.whole_program && !options_.webgl && root_.leaves >= 16;
     // A colour from inside the solid can depend on operands that are nowhere near the surface.
     code.trace = names_.expand(concat(
-        {hit_glsl, options_.soft ? reach_glsl : "", tests.glsl(chain_writer), trace_start_glsl,
+        {rolled ? no_unrolling_glsl : "", hit_glsl, options_.soft ? reach_glsl : "",
+         tests.glsl(chain_writer), trace_start_glsl,
          replace_all(inline_march_glsl, "STRIDE",
                      root_.steep ? steep_stride_glsl : plain_stride_glsl),
          trace_hit_glsl, root_.exposed ? "  $_release();\n" : "  if (hit.inside) $_release();\n",

@@ -23,6 +23,11 @@ vec3 $_normal_within(vec3 p, float h) {
 }
 )";
 
+/// NVIDIA's compiler spends a fifth of its time on a large field trying to unroll the marcher. One
+/// flat loop would avoid that, but draws small trees a quarter slower. Other compilers ignore the
+/// line.
+inline constexpr std::string_view no_unrolling_glsl = "#pragma optionNV(unroll none)\n";
+
 /// A safe step from the value `d`. Steep shapes shorten it only near themselves.
 inline constexpr std::string_view plain_stride_glsl = "d";
 inline constexpr std::string_view steep_stride_glsl =
@@ -41,8 +46,8 @@ float $_take_calm() {
 )";
 
 inline constexpr std::string_view inline_march_glsl = R"(
-  // Drivers inline every call of the field, so one call serves the march and then the normal's four
-  // taps.
+  // Drivers inline every call of the field, so one call serves the march and then, in a round
+  // each, the normal's four taps.
   $_aim(start, direction);
   vec2 pace = 1.0 / vec2($_slope, $_gentle_slope);
   vec2 limit = within;
@@ -52,31 +57,41 @@ inline constexpr std::string_view inline_march_glsl = R"(
   float taps = 0.0;
   float tap = 0.0;
   float value = 0.0;
-  // A ray that is still going after 1,024 steps is skimming a surface. From then on it takes ever
-  // longer ones, so that it reaches the horizon.
-  float haste = -1024.0 / 8192.0;
-  for (int i = 0; i < 2048; ++i) {
-    float d = $(from + s * direction);
-    if (!(d < limit.x + limit.y * s)) {
-      s += max(STRIDE, s * haste);
-      haste += 1.0 / 8192.0;
+  float haste = 1.0 / 4096.0;
+  float least = 0.0;
+  for (int turn = 0; turn < 1000; ++turn) {
+    float d = 0.0;
+    for (int i = 0; i < 256; ++i) {
+      d = $(from + s * direction);
+      if (d < limit.x + limit.y * s) break;
+      s += max(STRIDE, least);
+      $_steps += 1.0;
       if (s > end) break;
-      continue;
     }
-    sum += corner * d;
-    taps += 1.0;
-    if (taps > 4.5) break;
-    if (taps < 1.5) {
+    if (taps > 3.5 || !(s <= end) || haste > 1.0e3) {
+      sum += d;
+      break;
+    }
+    if (taps > 0.5) {
+      sum += corner * d;
+      corner = taps > 2.5 ? vec3(1.0) : corner.zxy;
+    } else if (d < limit.x + limit.y * s) {
       value = d;
       tap = dot(tap_size, vec2(1.0, s));
       limit.x = 3.0e38;
-      corner = vec3(-1.0, -1.0, 1.0);
+      corner = vec3(1.0, -1.0, -1.0);
+    } else {
+      // A ray that is still going after 1,024 steps is skimming a surface. From then on it takes
+      // ever longer ones, so that it reaches the horizon.
+      haste *= 2.0;
+      least = haste > 0.003 ? s * haste : 0.0;
+      continue;
     }
-    corner = taps > 3.5 ? vec3(1.0) : corner.zxy;
+    taps += 1.0;
     from = start + tap * corner - dot(tap_back, vec2(1.0, s)) * direction;
   }
-  $_steps = 8192.0 * haste + 1025.0;
-  if (taps < 4.5) {
+  $_steps += 1.0;
+  if (taps < 3.5) {
     $_release();
     return false;
   }
@@ -84,7 +99,7 @@ inline constexpr std::string_view inline_march_glsl = R"(
   hit.normal = $_unit(sum);
   // One step of Newton's method ends much nearer the surface than the tolerance.
   float falls = max(-dot(sum, direction) / (4.0 * tap), 1.0e-9);
-  if (!hit.inside) s += clamp(value / falls, -s * max(haste, 0.0) - 8.0 * abs(value), 8.0 * abs(value));
+  if (!hit.inside) s += clamp(value / falls, -least - 8.0 * abs(value), 8.0 * abs(value));
 )";
 
 inline constexpr std::string_view inline_finish_glsl = R"(  hit.color = $_color(hit.point);
