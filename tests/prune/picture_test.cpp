@@ -33,6 +33,42 @@ TEST_CASE("pruned pictures of 300 random trees are right", "[.][long]") {
   check_random_trees(5, 305);
 }
 
+/// A user's node that brings its own GLSL.
+struct Lens : Primitive<Lens> {
+  float size;
+
+  static constexpr std::string_view name = "lens";
+  static constexpr auto fields = field_list(field("size", &Lens::size));
+  static constexpr std::string_view glsl = "return length(p + lens_lift(p.y)) - size;";
+  static constexpr std::string_view glsl_helpers =
+      "vec3 lens_lift(float y) { return vec3(0.0, y < 0.0 ? -0.5 : 0.5, 0.0); }";
+
+  explicit Lens(float size_) : size(size_) { validate(); }
+  static float distance(glm::vec3 p, float r) {
+    return glm::length(glm::vec3{p.x, glm::abs(p.y) + 0.5f, p.z}) - r;
+  }
+  [[nodiscard]] Extent extent(float level) const {
+    return Extent::ball(glm::vec3{0}, size + level);
+  }
+};
+
+TEST_CASE("one pruned shader draws every node, and a user's", "[prune]") {
+  std::vector<Sdf> parts{Lens{1}};
+  for (const Specimen& each : specimens()) {
+    const Sdf solid = each.node.dimension() == 2 ? Sdf{Extrude{each.node, 0.2f}} : each.node;
+    parts.emplace_back(solid & Sphere{{0, 0, 0}, 1.2f});
+  }
+  const auto side = static_cast<std::size_t>(std::ceil(std::sqrt(parts.size())));
+  const float half = 1.25f * static_cast<float>(side);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    parts[i] = translate(parts[i], 2.5f * glm::vec2(i % side, i / side) + 1.25f - half);
+  }
+  Viewer view;
+  const support::Camera above{glm::lookAt(glm::vec3{0, 0, 4}, {0, 0, 0}, {0, 1, 0}),
+                              glm::ortho(-half, half, -half, half, 1.0f, 8.0f)};
+  CHECK(view.check(union_of(parts), above, 48) > 300);
+}
+
 TEST_CASE("a pruned crowd has the right depth, normals, colours and tags", "[prune]") {
   Viewer view{gl::ContextKind::core};
   const Sdf tree = crowd::chain(60, 1, true);
