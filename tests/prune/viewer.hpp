@@ -69,6 +69,7 @@ class Viewer {
       const glm::dvec3 to = at(picture.depths[i]);
       const double slack = 3e-4 * glm::distance(from, at(0.9)) * slope;
       const glm::vec4 pixel = picture.colors[i];
+      wrong_hits += !is_finite(pixel.x + pixel.y + pixel.z + pixel.w);
       if (pixel.w == 2) {
         wrong_hits += !(tree.eval(from) < slack);
       } else {
@@ -101,12 +102,13 @@ class Viewer {
       const glm::dvec3 offset = step * glm::dmat3{1.0}[axis];
       gradient[axis] = tree.eval(p + offset) - tree.eval(p - offset);
     }
-    // A sheet with no thickness has no gradient on it.
-    const bool solid = tree.eval(p - 10 * step * glm::normalize(gradient)) < 0;
+    // A sheet with no thickness has no gradient on it. A NaN is no sheet.
+    const bool sheet =
+        gradient == glm::dvec3{0} || tree.eval(p - 10 * step * glm::normalize(gradient)) >= 0;
     const glm::dvec3 color{tree.eval_material(p)};
     return std::abs(glm::dot(color, weights) - pixel.x) < 0.02 &&
            static_cast<float>(tree.eval_tag(p)) == pixel.y &&
-           (pixel.w == 2 || !solid ||
+           (pixel.w == 2 || sheet ||
             std::abs(glm::dot(glm::normalize(gradient), weights) - pixel.z) < 0.05);
   }
 };
