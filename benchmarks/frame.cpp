@@ -119,8 +119,9 @@ class Bench {
   /// remember a text that it has seen, so each run alters one digit.
   double compile_time(const Shader& shader) {
     return median_milliseconds(5, [&] {
-      const std::string salt = concat({"0.5", 10'000 + ++salt_, " + 0.5 *"});
-      gl::Program program{api_, shader.vertex, replace_all(shader.fragment, "0.5 + 0.5 *", salt)};
+      const std::string salt = detail::concat({"0.5", 10'000 + ++salt_, " + 0.5 *"});
+      gl::ShaderProgram program{api_, shader.vertex,
+                                detail::replace_all(shader.fragment, "0.5 + 0.5 *", salt)};
       program.set(shader.params);
       int unit = 0;
       for (const Sampler& sampler : shader.samplers) program.set(sampler.name, unit++);
@@ -130,7 +131,7 @@ class Bench {
 
   void text(const char* label, const Shader& shader) {
     const double compile = compile_time(shader);
-    gl::Program program{api_, shader.vertex, shader.fragment};
+    gl::ShaderProgram program{api_, shader.vertex, shader.fragment};
     program.set(shader.params);
     program.set("u_model_view", view_);
     program.set("u_projection", projection_);
@@ -181,7 +182,7 @@ class Bench {
         }));
       }
     }
-    if (renderer.compile_count() != compiles) fail({"an edit recompiled the shader"});
+    if (renderer.compile_count() != compiles) detail::fail({"an edit recompiled the shader"});
     double slowest = 0;
     for (std::vector<double>& some : times) {
       std::sort(some.begin(), some.end());

@@ -44,7 +44,7 @@ std::string long_fold(std::size_t count) {
   std::string text =
       R"({"sdfgl": 1, "nodes": [{"id": "a", "type": "sphere", "center": [0, 0, 0], "radius": 1})";
   for (const char* id : {"b", "c"}) {
-    append(text, {R"(, {"id": ")", id, R"(", "type": "union", "of": ["a")"});
+    detail::append(text, {R"(, {"id": ")", id, R"(", "type": "union", "of": ["a")"});
     for (std::size_t i = 0; i < count / 2; ++i) text += R"(,"a")";
     text += "]}";
   }
@@ -55,7 +55,7 @@ std::string long_fold(std::size_t count) {
 
 int main() try {
   const rlimit cap{1U << 30U, 1U << 30U};
-  if (setrlimit(RLIMIT_AS, &cap) != 0) fail({"the memory cannot be capped"});
+  if (setrlimit(RLIMIT_AS, &cap) != 0) detail::fail({"the memory cannot be capped"});
 
   const std::string folded = long_fold(limits::scene_nodes + 2);
   const std::string blank(limits::scene_bytes + 1, ' ');

@@ -58,7 +58,7 @@ PointCost time_points(const Sdf& tree, const Bounds& region) {
                        })};
   for (std::size_t i = 0; i < count; ++i) {
     if (!(std::abs(batch[i] - single[i]) < 1e-4f)) {
-      fail({tree.kind(), ": a batch gives ", batch[i], ", but a single point ", single[i]});
+      detail::fail({tree.kind(), ": a batch gives ", batch[i], ", but a single point ", single[i]});
     }
   }
   return cost;
@@ -86,7 +86,7 @@ class Screen {
     const std::vector<std::uint8_t> image = target_.image();
     const auto lit = std::count_if(image.begin(), image.end(), [](auto byte) { return byte != 0; });
     if (static_cast<std::size_t>(lit) < image.size() / 100) {
-      fail({tree.kind(), ": the frame is empty"});
+      detail::fail({tree.kind(), ": the frame is empty"});
     }
     return 1e3 * seconds;
   }
@@ -126,7 +126,7 @@ void repeat_counts(Screen& screen) {
                             : Sdf{Cone{corner, 0.3f * period, 0.3f * period}};
       const Sdf grid = Repeat{one, glm::vec3{period}, glm::ivec3{count}};
       costs.push_back(time_points(grid, Bounds::around({0, 0, 0}, glm::vec3{0.7f})));
-      print_row(concat({one.kind(), " ", count, "x", count, "x", count}), costs.back(),
+      print_row(detail::concat({one.kind(), " ", count, "x", count, "x", count}), costs.back(),
                 screen.time_frame(grid, gallery_view));
     }
     std::printf("| %-22s | %8.2f | %11.2f | %9.2f | %8s |\n", "ratio (target: 1)",
@@ -159,7 +159,7 @@ int main(int argc, char** argv) try {
   int width = 1920;
   int height = 1080;
   if (argc > 2 || (argc == 2 && std::sscanf(argv[1], "%5dx%5d", &width, &height) != 2)) {
-    fail({"usage: nodes [WIDTHxHEIGHT]"});
+    detail::fail({"usage: nodes [WIDTHxHEIGHT]"});
   }
   Screen screen{width, height};
   std::printf("%s, %dx%d; %zu CPU lanes\n", screen.device().c_str(), width, height, Pack::width);

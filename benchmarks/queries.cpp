@@ -86,7 +86,7 @@ class Case {
   Case(std::string name, const Sdf& tree) : name_(std::move(name)), tree_(tree), evaluator_(tree) {
     const Bounds box = tree.bounds();
     if (box.empty() || box.unbounded()) {
-      fail({name_, ": the scene must be bounded"});
+      detail::fail({name_, ": the scene must be bounded"});
     }
     bench::Random random{7};
     for (glm::vec3& p : points_) {
@@ -158,7 +158,7 @@ class Case {
     const double allowed = 1e-5 * double{glm::length(tree_.bounds().size())};
     for (std::size_t i = 0; i < few_.size(); i += 1 + few_.size() / 500) {
       if (!(std::abs(double{distances_[i]} - tree_.eval(glm::dvec3{few_[i]})) <= allowed)) {
-        fail({name_, ": ", source, " is wrong at point ", i});
+        detail::fail({name_, ": ", source, " is wrong at point ", i});
       }
       distances_[i] = infinity;
     }
@@ -186,7 +186,8 @@ int main(int argc, char** argv) try {
   if (cases.empty()) {
     cases.push_back(std::make_unique<Case>("pedestal", bench::pedestal()));
     for (const int count : {32, 2048, 10'000}) {
-      cases.push_back(std::make_unique<Case>(concat({"blobs-", count}), bench::blobs(count)));
+      cases.push_back(
+          std::make_unique<Case>(detail::concat({"blobs-", count}), bench::blobs(count)));
     }
   }
   Summary summary;

@@ -1,8 +1,8 @@
 // Times every public operation on trees of 10,000 and 100,000 primitives. Linear growth shows as a
 // ratio near 10; caches add to that, and quadratic growth gives 100.
 
+#include <sdfgl/cells/scene.hpp>
 #include <sdfgl/io/scene.hpp>
-#include <sdfgl/prune/scene.hpp>
 #include <sdfgl/sdfgl.hpp>
 
 #include "support/blobs.hpp"

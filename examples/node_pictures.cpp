@@ -16,12 +16,12 @@ int main(int argc, char** argv) try {
   using namespace sdfgl;
   constexpr int side = 128;
   if (argc != 2) {
-    fail({"usage: node_pictures FOLDER"});
+    detail::fail({"usage: node_pictures FOLDER"});
   }
   const std::filesystem::path folder = argv[1];
   std::filesystem::create_directories(folder);
   for (const Sdf& node : node_gallery()) {
-    const std::filesystem::path path = folder / concat({node.kind(), ".png"});
+    const std::filesystem::path path = folder / detail::concat({node.kind(), ".png"});
     if (node.dimension() == 2) {
       testing::write_slice(path, node, {.center = glm::vec3{0}, .width = 2.4f, .pixels = side});
     } else {

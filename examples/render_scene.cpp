@@ -34,7 +34,7 @@ void write_shaders(const Sdf& tree, const fs::path& stem) {
                                              : assemble(tree, look_for(tree));
   const auto write = [&](const char* extension, const std::string& text) {
     std::ofstream file{stem.string() + extension};
-    if (!(file << text << std::flush)) fail({"cannot write ", stem.string(), extension});
+    if (!(file << text << std::flush)) detail::fail({"cannot write ", stem.string(), extension});
   };
   write(".vert", shader.vertex);
   write(".frag", shader.fragment);
@@ -47,7 +47,8 @@ glm::ivec2 parse_size(const std::string& text) {
   char by = 0;
   const bool read = in >> size.x >> by >> size.y && by == 'x' && in.eof();
   if (!read || size.x < 1 || size.y < 1 || size.x > 4096 || size.y > 4096) {
-    fail({"the size is \"", text, "\", but must be like 800x600, with sides from 1 to 4096"});
+    detail::fail(
+        {"the size is \"", text, "\", but must be like 800x600, with sides from 1 to 4096"});
   }
   return size;
 }
@@ -69,7 +70,7 @@ void render_examples(const fs::path& folder) {
 
 void render_file(const fs::path& folder, const fs::path& in, const fs::path& out, glm::ivec2 size) {
   if (out.extension() != ".png" && out.extension() != ".html") {
-    fail({"the output is ", out.string(), ", but must end in .png or .html"});
+    detail::fail({"the output is ", out.string(), ", but must end in .png or .html"});
   }
   const Scene scene = load_scene(in);
   if (out.extension() == ".png") {
@@ -89,7 +90,7 @@ int main(int argc, char** argv) try {
   } else if (argc == 4 || argc == 5) {
     render_file(argv[1], argv[2], argv[3], argc == 5 ? parse_size(argv[4]) : default_size);
   } else {
-    fail({"usage: render_scene FOLDER [SCENE.json OUT.png|OUT.html [WIDTHxHEIGHT]]"});
+    detail::fail({"usage: render_scene FOLDER [SCENE.json OUT.png|OUT.html [WIDTHxHEIGHT]]"});
   }
 } catch (const std::exception& error) {
   std::cerr << "error: " << error.what() << '\n';

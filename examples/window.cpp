@@ -108,8 +108,8 @@ class App {
     glFinish();
     const auto milliseconds = static_cast<float>(std::round(1e4 * (glfwGetTime() - started)) / 10);
     const std::string title =
-        sdfgl::concat({"sdfgl | frame ", milliseconds, " ms | compiles ", renderer_.compile_count(),
-                       " | selected: ", editor_.selection()});
+        sdfgl::detail::concat({"sdfgl | frame ", milliseconds, " ms | compiles ",
+                               renderer_.compile_count(), " | selected: ", editor_.selection()});
     glfwSetWindowTitle(window_, title.c_str());
     glfwSwapBuffers(window_);
   }
@@ -124,13 +124,13 @@ class App {
 
 GLFWwindow* open_window() {
   glfwSetErrorCallback([](int, const char* message) { std::cerr << "GLFW: " << message << '\n'; });
-  if (!glfwInit()) sdfgl::fail({"cannot open a display"});
+  if (!glfwInit()) sdfgl::detail::fail({"cannot open a display"});
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
   GLFWwindow* window = glfwCreateWindow(960, 640, "sdfgl", nullptr, nullptr);
-  if (window == nullptr) sdfgl::fail({"cannot open a window with OpenGL 3.3"});
+  if (window == nullptr) sdfgl::detail::fail({"cannot open a window with OpenGL 3.3"});
   glfwMakeContextCurrent(window);
   return window;
 }

@@ -32,7 +32,7 @@ function(add_suite name pattern)
 endfunction()
 
 # The slowest come first, so that they run side by side.
-add_suite(catalogue "^(shapes|ops|testing|shader/field)/")
+add_suite(catalogue "^(shapes|ops|testing|shader/inline)/")
 add_suite(scene "^(query|prune|io)/")
 add_suite(render "^(shader|gl|coin)/")
 add_suite(core ".")

@@ -12,16 +12,21 @@ namespace layers_test {
 namespace fs = std::filesystem;
 using Includes = std::map<std::string, std::vector<std::string>>;
 
-/// A folder, or a header beside the folders, includes only from itself and from earlier rows.
+/// A folder, or a header beside the folders, includes only from itself and from earlier rows. Its
+/// private headers are in the folder of the same name under detail/.
 const std::vector<std::set<std::string>> rows{
     {"core"},
     {"math"},
     {"trace"},
+    {"kind"},
     {"tree"},
+    {"analysis"},
+    {"program"},
     {"glsl"},
     {"node"},
+    {"toolkit"},
     {"shapes", "ops", "prune"},
-    {"catalogue.hpp"},
+    {"catalogue.hpp", "cells"},
     {"query", "shader"},
     {"sdfgl.hpp"},
     {"gl", "io"},
@@ -29,7 +34,9 @@ const std::vector<std::set<std::string>> rows{
 };
 
 std::string layer_of(const std::string& header) {
-  return std::next(fs::path{header}.begin())->string();
+  const fs::path path{header};
+  const auto first = std::next(path.begin());
+  return (*first == "detail" ? std::next(first) : first)->string();
 }
 
 std::size_t row_of(const std::string& header) {
@@ -83,6 +90,20 @@ TEST_CASE("includes run one way", "[layers]") {
       if (!included.starts_with("sdfgl/") || layer_of(included) == layer_of(header)) continue;
       CHECK(row_of(included) < row_of(header));
     }
+  }
+}
+
+TEST_CASE("a header that declares nothing public is under detail/", "[layers]") {
+  for (const auto& entry : read_includes()) {
+    std::ifstream file{fs::path{SDFGL_SOURCE_DIR} / "include" / entry.first};
+    bool has_private = false;
+    bool has_public = false;
+    for (std::string line; std::getline(file, line);) {
+      if (!line.starts_with("namespace sdfgl")) continue;
+      (line.starts_with("namespace sdfgl::detail") ? has_private : has_public) = true;
+    }
+    CAPTURE(entry.first);
+    CHECK((has_public || !has_private || entry.first.starts_with("sdfgl/detail/")));
   }
 }
 

@@ -51,7 +51,7 @@ typename Peer::Shape rebuild(const Sdf& root) {
     } else if (kind == "smooth_subtraction") {
       blend(Peer::smooth_cut, number("k"));
     } else {
-      fail({"the baselines have no such ", kind});
+      sdfgl::detail::fail({"the baselines have no such ", kind});
     }
   }
   return pop();

@@ -58,7 +58,7 @@ inline Shader plain_shader(const Sdf& tree, Storage storage, const glm::mat4& to
   std::string functions;
   detail::FunctionWriter writer{functions, "sdf", "root"};
   detail::Uniforms uniforms{storage};
-  for (const detail::Site& site : detail::sites_of(tree.record())) {
+  for (const detail::Occurrence& site : detail::occurrences_of(tree.record())) {
     detail::NodeInputs inputs;
     uniforms.add(site, "root", &inputs);
     writer.write(site, inputs);
@@ -69,8 +69,8 @@ inline Shader plain_shader(const Sdf& tree, Storage storage, const glm::mat4& to
   for (const Params::Entry& entry : shader.params) {
     detail::declare(shader.fragment, "uniform ", entry.first, entry.second);
   }
-  append(shader.fragment, {functions, "float sdf(vec3 p) { return ", writer.name({&tree.record()}),
-                           "(p); }\n", plain_main});
+  sdfgl::detail::append(shader.fragment, {functions, "float sdf(vec3 p) { return ",
+                                          writer.name({&tree.record()}), "(p); }\n", plain_main});
   const Bounds box = tree.bounds().grown(2 * tolerance);
   shader.params.add("u_bbox_min", glm::max(box.min, -1e6f));
   shader.params.add("u_bbox_max", glm::min(box.max, 1e6f));

@@ -69,7 +69,7 @@ inline Shot make_shot(const std::string& name) {
     return {blobs(count) | Sphere{{1000, 300, 1000}, 5} | Sphere{{-1000, -300, -1000}, 5},
             from_outside};
   }
-  fail({"there is no built-in scene called \"", name, "\""});
+  sdfgl::detail::fail({"there is no built-in scene called \"", name, "\""});
 }
 
 }  // namespace sdfgl::bench

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sdfgl/io/file.hpp>
+#include <sdfgl/detail/io/file.hpp>
 
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"

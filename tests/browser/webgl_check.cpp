@@ -164,15 +164,15 @@ TEST_CASE("WebGL 1 and 2 match Mesa in colour and depth over the whole catalogue
       cases.push_back(detail::json_object({{"api", detail::json_string(api)},
                                            {"side", side},
                                            {"shader", detail::shader_json(shader)}}));
-      labels.push_back(concat({api, ":\n", tree.to_glsl().uniforms}));
+      labels.push_back(detail::concat({api, ":\n", tree.to_glsl().uniforms}));
       expected.push_back(mesa);
     }
   }
 
   const std::string data = detail::json_list(cases, [](const std::string& text) { return text; });
-  const json results = run_in_chromium(
-      concat({detail::json_element("cases", data), "<script>", detail::webgl_js, "</script>"}),
-      std::string{draw_cases_js});
+  const json results = run_in_chromium(detail::concat({detail::json_element("cases", data),
+                                                       "<script>", detail::webgl_js, "</script>"}),
+                                       std::string{draw_cases_js});
   REQUIRE(results.size() == expected.size());
   for (std::size_t i = 0; i < expected.size(); ++i) {
     INFO(labels[i]);

@@ -257,8 +257,8 @@ class AwkwardHost {
   }
 
   const gl::Api& api_;
-  gl::Program program_{api_, "#version 100\nvoid main() { gl_Position = vec4(0.0); }",
-                       "#version 100\nvoid main() {}"};
+  gl::ShaderProgram program_{api_, "#version 100\nvoid main() { gl_Position = vec4(0.0); }",
+                             "#version 100\nvoid main() {}"};
 };
 
 TEST_CASE("the renderer picks each context's dialect and leaves the host's state as it was") {

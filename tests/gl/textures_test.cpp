@@ -22,11 +22,12 @@ TEST_CASE("a texture is sent whole, and after that only where it changed") {
   REQUIRE(gl::Textures::supported(api));
   gl::Textures textures{api};
   const gl::Target target{api, 5, 3, gl::ColorFormat::rgba32f};
-  const gl::Program last_layer{
+  const gl::ShaderProgram last_layer{
       api, "void main() { gl_Position = gl_Vertex; }",
-      replace_all(dimensions == 3 ? "uniform sampler3D t; void main() { @3D(t, vec3(at, 0.75)); }"
-                                  : "uniform sampler2D t; void main() { @2D(t, at); }",
-                  "@", "vec2 at = gl_FragCoord.xy / vec2(5.0, 3.0); gl_FragColor = texture")};
+      detail::replace_all(
+          dimensions == 3 ? "uniform sampler3D t; void main() { @3D(t, vec3(at, 0.75)); }"
+                          : "uniform sampler2D t; void main() { @2D(t, at); }",
+          "@", "vec2 at = gl_FragCoord.xy / vec2(5.0, 3.0); gl_FragColor = texture")};
   const auto check = [&](const auto& sign_at) {
     textures.upload({&texture, 1});
     target.clear();

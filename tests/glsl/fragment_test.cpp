@@ -95,7 +95,7 @@ TEST_CASE("each core node has its prefix, and children take _a and _b", "[glsl]"
         "intersect_x_a_a_a_a_b", "cyl_x_a_a_a_a_b_a", "plane_x_a_a_a_a_b_b",
         "smooth_intersect_x_a_a_a_b", "subtract_x_a_a_a_b_a", "tetra_x_a_a_a_b_a_a",
         "wedge_tetra_x_a_a_a_b_a_b"}) {
-    CHECK_THAT(text, ContainsSubstring(concat({"float sdf_", name, "(vec3 p) {"})));
+    CHECK_THAT(text, ContainsSubstring(detail::concat({"float sdf_", name, "(vec3 p) {"})));
   }
 }
 
@@ -117,7 +117,7 @@ TEST_CASE("params are the declared uniforms, in order and of the same types", "[
                        : std::holds_alternative<glm::vec3>(value) ? "vec3"
                        : std::holds_alternative<glm::mat4>(value) ? "mat4"
                                                                   : "another type";
-    append(declared, {"uniform ", type, " ", name, ";\n"});
+    detail::append(declared, {"uniform ", type, " ", name, ";\n"});
   }
   CHECK(part.uniforms == declared);
   CHECK(part.params.at("u_tag_root_id") == Value{2});
@@ -184,7 +184,7 @@ TEST_CASE("fragments with unrelated ids can be concatenated", "[glsl]") {
   const std::vector<glm::vec3> points{{3, 4, 0}};
   const glm::vec4 found =
       testing::run_glsl(a.uniforms + a.functions + b.uniforms + b.functions,
-                        concat({a.call, ", ", b.call, ", 0, 0"}), both, points)[0];
+                        detail::concat({a.call, ", ", b.call, ", 0, 0"}), both, points)[0];
   CHECK(found.x == Catch::Approx(3.75));
   CHECK(found.y == Catch::Approx(2.75));
 }

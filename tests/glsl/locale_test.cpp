@@ -1,4 +1,4 @@
-#include <sdfgl/io/file.hpp>
+#include <sdfgl/detail/io/file.hpp>
 #include <sdfgl/sdfgl.hpp>
 
 #include "support/catch.hpp"

@@ -1,4 +1,4 @@
-#include <sdfgl/io/file.hpp>
+#include <sdfgl/detail/io/file.hpp>
 
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"

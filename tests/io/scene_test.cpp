@@ -23,7 +23,7 @@ const std::string pedestal = R"({"sdfgl": 1,
 
 std::string edited(std::string_view from, std::string_view to) {
   REQUIRE(pedestal.find(from) != std::string::npos);
-  return replace_all(pedestal, from, to);
+  return detail::replace_all(pedestal, from, to);
 }
 
 std::string with_nodes(const std::string& nodes) {
@@ -68,7 +68,7 @@ TEST_CASE("scene files load as people write them", "[scene]") {
       edited("1,\n", "1.0,\n"), edited("\"ball\",", "\"b\\u0061ll\","),
       edited(R"("type": "union", "of": ["ball", "slab"])",
              R"("of": ["ball", "slab"], "type": "union")"),
-      replace_all(edited("\"sdfgl\": 1,", ""), " ]}", "], \"sdfgl\": 1}"));
+      detail::replace_all(edited("\"sdfgl\": 1,", ""), " ]}", "], \"sdfgl\": 1}"));
   CAPTURE(text);
   CHECK(scene_text(parse_scene(text)) == pedestal);
 }
@@ -194,7 +194,7 @@ TEST_CASE("a user's node saves as it is and loads once its type is added", "[sce
   CHECK_THROWS_WITH(parse_scene(text), ContainsSubstring(R"(unknown type "bead")"));
   const NodeTypes types = NodeTypes{}.add<Bead>().add<Bead>();
   CHECK(parse_scene(text, types).root.eval({5, 0, 0}) == 3);
-  CHECK_THROWS_WITH(parse_scene(replace_all(text, "-2", "-2.5"), types),
+  CHECK_THROWS_WITH(parse_scene(detail::replace_all(text, "-2", "-2.5"), types),
                     ContainsSubstring("whole"));
 }
 
@@ -215,7 +215,8 @@ TEST_CASE("scene files go by path, and a refused save changes nothing", "[scene]
 TEST_CASE("scene files past a limit are refused", "[scene]") {
   std::string doubling = unit_ball;
   for (int i = 1; i <= 40; ++i) {
-    append(doubling, {", {\"id\": ", i, R"(, "type": "union", "of": [)", i - 1, ", ", i - 1, "]}"});
+    detail::append(doubling,
+                   {", {\"id\": ", i, R"(, "type": "union", "of": [)", i - 1, ", ", i - 1, "]}"});
   }
   CHECK_THROWS_WITH(parse_scene(with_nodes(doubling)),
                     ContainsSubstring("node 21: the tree has more than the limit"));

@@ -131,7 +131,7 @@ TEST_CASE("every operation prints as valid GLSL that agrees", "[math]") {
     std::string text = "float f(vec3 p) {\n";
     const std::string result =
         sdfgl::detail::FormulaPrinter::print(graph).write(text, std::array<std::string, 1>{"p"});
-    append(text, {"  return ", result, ";\n}\n"});
+    sdfgl::detail::append(text, {"  return ", result, ";\n}\n"});
 
     INFO(each.text << '\n' << text);
     CHECK(testing::check_fragment_shader(text + "void main() {}"));

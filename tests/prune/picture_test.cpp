@@ -97,8 +97,10 @@ TEST_CASE("small detail in a large scene gets small cells", "[prune]") {
     CHECK(view.check(tree, camera_on({0, 0, 0}, 1.4f), 20) > 100);
     return view.renderer.pruned()->cells().brick_bytes() > 0;
   };
-  // Far shapes widen the grid, so bricks hold the detail; one huge shape stays outside the grid.
-  CHECK(shown(detail | Sphere{{500, 300, 500}, 1} | Sphere{{-500, -300, -500}, 1}));
+  // Many far shapes widen the grid, so bricks hold the detail. A few, or a huge one, stay outside.
+  CHECK(shown(detail | translate(detail, {500, 300, 500})));
+  shown(detail | Sphere{{500, 300, 500}, 1} | Sphere{{-500, -300, -500}, 1});
+  CHECK(view.renderer.pruned()->cells().grid.cell_size < 0.2f);
   shown(detail | Box{{0, -2, 0}, {1000, 1, 1000}});
   CHECK(view.renderer.pruned()->cells().grid.cell_size < 0.2f);
 }

@@ -1,5 +1,5 @@
-#include <sdfgl/prune/pruner.hpp>
-#include <sdfgl/prune/skips.hpp>
+#include <sdfgl/detail/cells/skips.hpp>
+#include <sdfgl/detail/prune/pruner.hpp>
 
 #include "support/catch.hpp"
 #include "support/random_tree.hpp"

@@ -1,4 +1,4 @@
-#include <sdfgl/io/file.hpp>
+#include <sdfgl/detail/io/file.hpp>
 #include <sdfgl/sdfgl.hpp>
 #include <sdfgl/shader/pruned.hpp>
 
@@ -42,7 +42,7 @@ std::vector<ShaderOptions> variants(Dialect dialect) {
 
 void run(const ScratchFolder& folder, const std::string& command) {
   const int status = std::system(
-      concat({"cd \"", (folder / "").string(), "\" && ", command, " > log 2>&1"}).c_str());
+      detail::concat({"cd \"", (folder / "").string(), "\" && ", command, " > log 2>&1"}).c_str());
   INFO(command << '\n' << detail::read_file(folder / "log", 1 << 20));
   REQUIRE(status == 0);
 }
@@ -50,7 +50,7 @@ void run(const ScratchFolder& folder, const std::string& command) {
 void link(const ScratchFolder& folder, const Shader& shader, const char* flags) {
   detail::write_file(folder / "shader.vert", shader.vertex);
   detail::write_file(folder / "shader.frag", shader.fragment);
-  run(folder, concat({"glslangValidator -l ", flags, " shader.vert shader.frag"}));
+  run(folder, detail::concat({"glslangValidator -l ", flags, " shader.vert shader.frag"}));
 }
 
 /// The decorations that a SPIR-V module gives its uniform block and samplers.
@@ -87,7 +87,7 @@ void check_vulkan(const Shader& shader, const ShaderOptions& options) {
   for (const Sampler& sampler : shader.samplers) bindings[sampler.name] = ++binding;
 
   for (const char* stage : {"vert.spv", "frag.spv"}) {
-    run(folder, concat({"spirv-val --target-env vulkan1.0 ", stage}));
+    run(folder, detail::concat({"spirv-val --target-env vulkan1.0 ", stage}));
     CHECK(Reflection{detail::read_file(folder / stage, 1 << 24)}.offsets == offsets);
   }
   const Reflection fragment{detail::read_file(folder / "frag.spv", 1 << 24)};

@@ -18,7 +18,7 @@ TEST_CASE("every field refuses NaN and infinity by name", "[shapes]") {
         numbers.back() = bad;
         CHECK_THROWS_WITH(named(each.node, "it").with("it", name, {value.type(), numbers}),
                           ContainsSubstring(std::string{each.node.kind()}) &&
-                              ContainsSubstring(concat({name, " is "})));
+                              ContainsSubstring(detail::concat({name, " is "})));
       }
     }
   }
@@ -67,7 +67,8 @@ TEST_CASE("mixing dimensions is an error that says so", "[shapes]") {
 TEST_CASE("no prefix is another, or another's with a suffix", "[shapes]") {
   for (const Kind* a : Catalogue::kinds()) {
     for (const Kind* b : Catalogue::kinds()) {
-      if (a != b && concat({a->prefix, "_"}).starts_with(concat({b->prefix, "_"}))) {
+      if (a != b &&
+          detail::concat({a->prefix, "_"}).starts_with(detail::concat({b->prefix, "_"}))) {
         FAIL_CHECK(a->prefix << " and " << b->prefix);
       }
     }

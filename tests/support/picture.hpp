@@ -2,7 +2,7 @@
 
 #include <sdfgl/gl/full_screen.hpp>
 #include <sdfgl/gl/headless.hpp>
-#include <sdfgl/gl/program.hpp>
+#include <sdfgl/gl/shader_program.hpp>
 #include <sdfgl/gl/target.hpp>
 #include <sdfgl/shader/assemble.hpp>
 
@@ -77,7 +77,7 @@ class ShaderHost {
     program_.set(shader.params);
   }
 
-  sdfgl::gl::Program& program() { return program_; }
+  sdfgl::gl::ShaderProgram& program() { return program_; }
 
   Picture draw(const Camera& camera, int side = 65) {
     if (camera_uniforms_) {
@@ -102,7 +102,7 @@ class ShaderHost {
   static constexpr unsigned always = 0x0207;
 
   const sdfgl::gl::Api& api_;
-  sdfgl::gl::Program program_;
+  sdfgl::gl::ShaderProgram program_;
   bool camera_uniforms_;
 };
 

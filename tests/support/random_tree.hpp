@@ -83,7 +83,8 @@ class TreeMaker {
         return recipe;
       }
     }
-    sdfgl::fail({"no allowed specimen of arity ", static_cast<int>(role), " is ", gives, "D"});
+    sdfgl::detail::fail(
+        {"no allowed specimen of arity ", static_cast<int>(role), " is ", gives, "D"});
   }
 
   /// Rigid, or now and then scaled, sheared or mirrored.
@@ -185,7 +186,7 @@ inline sdfgl::Sdf random_tree(std::uint64_t seed, const TreeOptions& options = {
 inline std::string outline_of(const sdfgl::Sdf& node, const std::string& indent = "") {
   std::string text = indent + std::string{node.kind()};
   for (const auto& [name, value] : node.fields()) {
-    sdfgl::append(text, {" ", name, "=", value.text()});
+    sdfgl::detail::append(text, {" ", name, "=", value.text()});
   }
   text += '\n';
   for (const sdfgl::Sdf& child : node.children()) {

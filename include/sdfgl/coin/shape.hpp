@@ -1,11 +1,11 @@
 #pragma once
 
 #include <sdfgl/coin/convert.hpp>
-#include <sdfgl/coin/painter.hpp>
-#include <sdfgl/coin/per_context.hpp>
-#include <sdfgl/coin/pick.hpp>
 #include <sdfgl/core/bounds.hpp>
 #include <sdfgl/core/error.hpp>
+#include <sdfgl/detail/coin/painter.hpp>
+#include <sdfgl/detail/coin/per_context.hpp>
+#include <sdfgl/detail/coin/pick.hpp>
 #include <sdfgl/gl/renderer.hpp>
 #include <sdfgl/query/evaluator.hpp>
 
@@ -61,7 +61,7 @@ class Shape : public SoShape {
   /// from the origin on an axis that has none. The default is 10.
   void set_horizon(float distance) {
     if (!is_finite(distance) || distance <= 0) {
-      fail({"coin::Shape: the horizon must be finite and above 0, not ", distance});
+      detail::fail({"coin::Shape: the horizon must be finite and above 0, not ", distance});
     }
     horizon_ = distance;
     touch();

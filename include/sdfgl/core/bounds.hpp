@@ -8,7 +8,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -16,6 +16,8 @@ namespace sdfgl {
 struct Interval {
   float low = -infinity;
   float high = infinity;
+
+  [[nodiscard]] Interval negated() const { return {-high, -low}; }
 };
 
 /// An axis-aligned box. It is empty by default, and any of its sides may be infinite.
@@ -48,6 +50,10 @@ struct Bounds {
   [[nodiscard]] bool contains(glm::vec3 p) const {
     return p.x >= min.x && p.y >= min.y && p.z >= min.z && p.x <= max.x && p.y <= max.y &&
            p.z <= max.z;
+  }
+
+  [[nodiscard]] bool encloses(const Bounds& other) const {
+    return other.empty() || (contains(other.min) && contains(other.max));
   }
 
   [[nodiscard]] Bounds grown(float margin) const {
@@ -84,4 +90,4 @@ struct Bounds {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

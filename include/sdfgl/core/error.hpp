@@ -1,7 +1,7 @@
 #pragma once
 
-#include <sdfgl/core/attributes.hpp>
-#include <sdfgl/core/text.hpp>
+#include <sdfgl/detail/core/attributes.hpp>
+#include <sdfgl/detail/core/text.hpp>
 
 #include <stdexcept>
 
@@ -13,9 +13,13 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+namespace detail {
+
 /// Throws an Error made of `parts`, which are strings and numbers.
 [[noreturn]] SDFGL_COLD inline void fail(std::initializer_list<Text> parts) {
   throw Error(concat(parts));
 }
+
+}  // namespace detail
 
 }  // namespace sdfgl

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sdfgl/core/attributes.hpp>
+#include <sdfgl/detail/core/attributes.hpp>
 
 #include <array>
 #include <bit>

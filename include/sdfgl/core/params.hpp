@@ -63,7 +63,7 @@ class Params {
   [[nodiscard]] std::size_t checked_index(std::string_view name) const {
     const std::size_t i = index(name);
     if (i == size()) {
-      fail({"there is no uniform named \"", name, "\""});
+      detail::fail({"there is no uniform named \"", name, "\""});
     }
     return i;
   }

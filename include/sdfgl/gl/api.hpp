@@ -87,8 +87,8 @@ class Api {
 
   bool has_extension(std::string_view name) const {
     if (version_ < 30) {
-      return concat({" ", string(enums::extensions), " "}).find(concat({" ", name, " "})) !=
-             std::string::npos;
+      return detail::concat({" ", string(enums::extensions), " "})
+                 .find(detail::concat({" ", name, " "})) != std::string::npos;
     }
     const auto count = static_cast<unsigned>(integer(enums::num_extensions));
     for (unsigned i = 0; i < count; ++i) {
@@ -195,7 +195,7 @@ class Api {
   void describe_context() {
     const std::string text = string(enums::version);  // "4.6.0 vendor" or "OpenGL ES 3.2 vendor"
     const std::size_t dot = text.find('.');
-    if (dot == std::string::npos || dot == 0) fail({"no OpenGL context is current"});
+    if (dot == std::string::npos || dot == 0) detail::fail({"no OpenGL context is current"});
     version_ = 10 * (text[dot - 1] - '0') + (text[dot + 1] - '0');
     if (text.starts_with("OpenGL ES")) {
       profile_ = Profile::es;
@@ -203,7 +203,7 @@ class Api {
       profile_ = Profile::core;
     }
     if (version_ < (profile_ == Profile::core ? 33 : 20)) {
-      fail({"sdfgl needs OpenGL 2.0, 3.3 core or ES 2.0, and the context is ", text});
+      detail::fail({"sdfgl needs OpenGL 2.0, 3.3 core or ES 2.0, and the context is ", text});
     }
   }
 

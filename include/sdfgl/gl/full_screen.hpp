@@ -1,7 +1,7 @@
 #pragma once
 
+#include <sdfgl/detail/gl/object.hpp>
 #include <sdfgl/gl/api.hpp>
-#include <sdfgl/gl/object.hpp>
 
 namespace sdfgl::gl {
 

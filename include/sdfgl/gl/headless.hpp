@@ -31,8 +31,9 @@ class HeadlessContext {
       if (open(device)) return;
     }
     constexpr const char* names[] = {"2.1", "3.3 core", "ES 2", "ES 3"};
-    fail({"no EGL device gives an OpenGL ", names[static_cast<int>(kind)],
-          " context; install a GPU driver or Mesa (Debian: libegl-mesa0, libgl1-mesa-dri)"});
+    detail::fail(
+        {"no EGL device gives an OpenGL ", names[static_cast<int>(kind)],
+         " context; install a GPU driver or Mesa (Debian: libegl-mesa0, libgl1-mesa-dri)"});
   }
   HeadlessContext(const HeadlessContext&) = delete;
   HeadlessContext& operator=(const HeadlessContext&) = delete;
@@ -47,7 +48,7 @@ class HeadlessContext {
 
   /// Needed only after another context has been current on this thread.
   void make_current() const {
-    if (!activate()) fail({"the headless context cannot be made current on this thread"});
+    if (!activate()) detail::fail({"the headless context cannot be made current on this thread"});
   }
 
   const Api& api() const { return *api_; }
@@ -58,7 +59,7 @@ class HeadlessContext {
   template <class Pointer>
   static Pointer extension(const char* name) {
     const auto pointer = reinterpret_cast<Pointer>(eglGetProcAddress(name));
-    if (!pointer) fail({"headless drawing needs EGL's ", name});
+    if (!pointer) detail::fail({"headless drawing needs EGL's ", name});
     return pointer;
   }
 

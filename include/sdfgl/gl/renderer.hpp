@@ -1,11 +1,11 @@
 #pragma once
 
 #include <sdfgl/core/error.hpp>
+#include <sdfgl/detail/gl/host_state.hpp>
 #include <sdfgl/gl/api.hpp>
 #include <sdfgl/gl/full_screen.hpp>
-#include <sdfgl/gl/host_state.hpp>
-#include <sdfgl/gl/program.hpp>
 #include <sdfgl/gl/renderer_options.hpp>
+#include <sdfgl/gl/shader_program.hpp>
 #include <sdfgl/gl/textures.hpp>
 #include <sdfgl/shader/assemble.hpp>
 #include <sdfgl/shader/pruned.hpp>
@@ -59,7 +59,7 @@ class Renderer {
   void draw(const glm::mat4& view, const glm::mat4& projection) {
     if (!gpu_->program) return;
     const detail::FullScreenScope scope{gpu_->api};
-    Program& program = *gpu_->program;
+    ShaderProgram& program = *gpu_->program;
     program.set(std::exchange(unsent_, {}));
     program.set("u_model_view", view);
     program.set("u_projection", projection);
@@ -86,7 +86,7 @@ class Renderer {
     detail::GlLimits limits{api};
     FullScreen triangle{api};
     Textures textures{api};
-    std::optional<Program> program;
+    std::optional<ShaderProgram> program;
   };
 
   // Drivers take minutes to compile much more than this.
@@ -140,7 +140,7 @@ class Renderer {
       return;
     }
     Shader shader = assemble(field, options);
-    Program program{gpu_->api, shader.vertex, shader.fragment};
+    ShaderProgram program{gpu_->api, shader.vertex, shader.fragment};
     {
       const detail::FullScreenScope scope{gpu_->api};
       int unit = 0;
@@ -152,7 +152,7 @@ class Renderer {
     unsent_ = std::move(shader.params);
   }
 
-  void describe_host_lights(Program& program) const {
+  void describe_host_lights(ShaderProgram& program) const {
     int mask = 0;
     for (unsigned i = 0; i < limits::lights; ++i) {
       if (gpu_->api.is_enabled(enums::light0 + i)) mask |= 1 << i;

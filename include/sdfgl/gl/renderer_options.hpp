@@ -1,9 +1,9 @@
 #pragma once
 
+#include <sdfgl/cells/scene.hpp>
 #include <sdfgl/core/error.hpp>
 #include <sdfgl/gl/api.hpp>
 #include <sdfgl/gl/textures.hpp>
-#include <sdfgl/prune/scene.hpp>
 #include <sdfgl/shader/options.hpp>
 
 #include <algorithm>

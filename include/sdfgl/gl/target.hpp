@@ -1,8 +1,8 @@
 #pragma once
 
 #include <sdfgl/core/error.hpp>
+#include <sdfgl/detail/gl/object.hpp>
 #include <sdfgl/gl/api.hpp>
-#include <sdfgl/gl/object.hpp>
 
 #include <glm/vec4.hpp>
 
@@ -25,7 +25,7 @@ class Target {
       : api_(&api), width_(width), height_(height), format_(format) {
     const int limit = api.integer(enums::max_renderbuffer_size);
     if (width < 1 || height < 1 || width > limit || height > limit) {
-      fail({"a target's sides must be 1 to ", limit, ", not ", width, " by ", height});
+      detail::fail({"a target's sides must be 1 to ", limit, ", not ", width, " by ", height});
     }
     framebuffer_ = {api.gen_framebuffers, api.delete_framebuffers};
     bind();
@@ -34,7 +34,8 @@ class Target {
     depth_ = attach(enums::depth_attachment,
                     float_depth() ? enums::depth_component32f : enums::depth_component24);
     if (api.framebuffer_status(enums::framebuffer) != enums::framebuffer_complete) {
-      fail({"the driver cannot make a ", width, " by ", height, " target of this colour format"});
+      detail::fail(
+          {"the driver cannot make a ", width, " by ", height, " target of this colour format"});
     }
   }
 
@@ -73,7 +74,7 @@ class Target {
   /// Window depth, in the order of `colors`. ES needs `GL_NV_read_depth` for it.
   std::vector<float> depths() const {
     if (api_->profile() == Profile::es && !api_->has_extension("GL_NV_read_depth")) {
-      fail({"reading depth in OpenGL ES needs GL_NV_read_depth"});
+      detail::fail({"reading depth in OpenGL ES needs GL_NV_read_depth"});
     }
     if (float_depth()) return read<float>(enums::depth_component, enums::float32, 1);
     return normalized(read<std::uint32_t>(enums::depth_component, enums::unsigned_int, 1));

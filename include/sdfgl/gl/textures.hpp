@@ -1,9 +1,9 @@
 #pragma once
 
 #include <sdfgl/core/texture.hpp>
+#include <sdfgl/detail/gl/host_state.hpp>
+#include <sdfgl/detail/gl/object.hpp>
 #include <sdfgl/gl/api.hpp>
-#include <sdfgl/gl/host_state.hpp>
-#include <sdfgl/gl/object.hpp>
 
 #include <cstddef>
 #include <span>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sdfgl/glsl/functions.hpp>
+#include <sdfgl/detail/glsl/functions.hpp>
 
 namespace sdfgl {
 
@@ -19,10 +19,10 @@ SDFGL_COLD inline Fragment fragment_of(const Record& root, std::string_view node
   Fragment fragment;
   FunctionWriter writer{fragment.functions, "sdf", uid};
   Uniforms uniforms{Storage::named};
-  for (const Site& site : sites_of(root)) {
+  for (const Occurrence& occurrence : occurrences_of(root)) {
     NodeInputs inputs;
-    uniforms.add(site, uid, &inputs);
-    writer.write(site, inputs);
+    uniforms.add(occurrence, uid, &inputs);
+    writer.write(occurrence, inputs);
   }
   fragment.call = writer.name({&root}) + "(p)";
   fragment.params = uniforms.finish();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <sdfgl/core/params.hpp>
-#include <sdfgl/glsl/site.hpp>
+#include <sdfgl/detail/glsl/occurrence.hpp>
 
 namespace sdfgl {
 
@@ -66,13 +66,13 @@ class Uniforms {
     }
   }
 
-  /// Stores the parameters of the node at `site`. `node_inputs` may be null.
-  void add(const Site& site, std::string_view root_uid, NodeInputs* node_inputs) {
-    const Record& node = *site.node;
+  /// Stores the parameters of the node at `occurrence`. `node_inputs` may be null.
+  void add(const Occurrence& occurrence, std::string_view root_uid, NodeInputs* node_inputs) {
+    const Record& node = *occurrence.node;
     const float* numbers = node.arguments.data();
     if (storage_ == Storage::named && !node.arguments.empty()) {
       stem_.assign(1, 'u');
-      site.append_name(stem_, root_uid);
+      occurrence.append_name(stem_, root_uid);
       stem_ += '_';
       stem_size_ = stem_.size();
     }

@@ -22,7 +22,7 @@ class NodeTypes {
     if (known == nullptr) {
       kinds_.push_back(&kind);
     } else if (known != &kind) {
-      fail({"there is already a type of node named \"", kind.name, "\""});
+      detail::fail({"there is already a type of node named \"", kind.name, "\""});
     }
     return *this;
   }

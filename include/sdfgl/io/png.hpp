@@ -1,8 +1,8 @@
 #pragma once
 
 #include <sdfgl/core/error.hpp>
-#include <sdfgl/io/file.hpp>
-#include <sdfgl/io/stb.hpp>
+#include <sdfgl/detail/io/file.hpp>
+#include <sdfgl/detail/io/stb.hpp>
 
 #include <cstddef>
 #include <cstdint>

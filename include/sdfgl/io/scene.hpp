@@ -2,9 +2,9 @@
 
 // Scene files. Needs nlohmann/json.
 
-#include <sdfgl/io/file.hpp>
-#include <sdfgl/io/scene_reader.hpp>
-#include <sdfgl/io/scene_writer.hpp>
+#include <sdfgl/detail/io/file.hpp>
+#include <sdfgl/detail/io/scene_reader.hpp>
+#include <sdfgl/detail/io/scene_writer.hpp>
 
 #include <filesystem>
 #include <string>
@@ -24,7 +24,7 @@ inline Scene load_scene(const std::filesystem::path& path, const NodeTypes& type
   try {
     return parse_scene(text, types);
   } catch (const Error& error) {
-    fail({detail::path_text(path), ": ", error.what()});
+    detail::fail({detail::path_text(path), ": ", error.what()});
   }
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <sdfgl/core/bounds.hpp>
+#include <sdfgl/detail/analysis/extent.hpp>
+#include <sdfgl/detail/analysis/parts.hpp>
+#include <sdfgl/kind/field_value.hpp>
 #include <sdfgl/node/sdf.hpp>
-#include <sdfgl/tree/extent.hpp>
-#include <sdfgl/tree/field_value.hpp>
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
@@ -61,7 +62,7 @@ struct View {
     detail::check_value("view", {"near_clip", FieldType::real, depth}, near_distance());
     detail::check_value("view", {"far_clip", FieldType::real, depth}, far_distance());
     if (far_distance() <= near_distance()) {
-      reject("view", "far_clip", far_distance(), concat({"beyond ", near_distance()}));
+      reject("view", "far_clip", far_distance(), detail::concat({"beyond ", near_distance()}));
     }
   }
 
@@ -88,27 +89,7 @@ inline View frame(const Bounds& box) {
 inline View frame(const Sdf& tree) {
   if (const Bounds whole = tree.bounds(); !whole.unbounded()) return frame(whole);
 
-  struct Part {
-    const detail::Record* node;
-    detail::Frame place;
-  };
-  Bounds parts;
-  detail::ExtentFinder finder;
-  std::vector<Part> pending{{&tree.record(), {}}};
-  while (!pending.empty()) {
-    const Part part = pending.back();
-    pending.pop_back();
-    const detail::Record& node = *part.node;
-    if (node.kind->role == Role::combiner) {
-      pending.push_back({node.children[0], part.place});
-      if (node.blend.type != Blend::Type::cut) pending.push_back({node.children[1], part.place});
-    } else if (node.kind->linear) {
-      pending.push_back({node.children[0], part.place.below(node)});
-    } else if (const Bounds box = finder.find(node, 0, part.place).box; !box.unbounded()) {
-      parts = parts.merged(box);
-    }
-  }
-  return frame(parts);
+  return frame(detail::parts_of(tree.record(), {0, 0}, detail::Outside::unbounded).detail);
 }
 
 }  // namespace sdfgl

@@ -2,10 +2,10 @@
 
 // A scene as one HTML file that needs only WebGL 2. Needs nlohmann/json and stb.
 
-#include <sdfgl/io/file.hpp>
+#include <sdfgl/detail/io/file.hpp>
+#include <sdfgl/detail/io/web_data.hpp>
+#include <sdfgl/detail/io/web_text.hpp>
 #include <sdfgl/io/scene_format.hpp>
-#include <sdfgl/io/web_data.hpp>
-#include <sdfgl/io/web_text.hpp>
 #include <sdfgl/shader/pruned.hpp>
 
 #include <filesystem>
@@ -75,10 +75,11 @@ inline std::string web_page(const Scene& scene, const WebOptions& options = {}) 
                                         {"shader", shader_json(content.shader)},
                                         {"sliders", json_list(content.sliders, slider_json)},
                                         {"textures", content.textures}});
-  return concat({page_head_html, "<title>",
-                 replace_all(replace_all(options.title, "&", "&amp;"), "<", "&lt;"), "</title>",
-                 page_body_html, json_element("scene", data), "<script>\n'use strict';", webgl_js,
-                 camera_js, sliders_js, page_js, "</script>\n"});
+  return detail::concat(
+      {page_head_html, "<title>",
+       detail::replace_all(detail::replace_all(options.title, "&", "&amp;"), "<", "&lt;"),
+       "</title>", page_body_html, json_element("scene", data), "<script>\n'use strict';", webgl_js,
+       camera_js, sliders_js, page_js, "</script>\n"});
 }
 
 /// Writes web_page to a file. A failure leaves the old file whole.

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -109,4 +109,4 @@ struct Dual : ScalarOperations<Dual<T>, typename T::Mask> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <sdfgl/core/attributes.hpp>
+#include <sdfgl/detail/core/attributes.hpp>
 
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -126,4 +126,4 @@ SDFGL_INLINE T derive(const T& a, const T& b = {}, const T& c = {}) {
 }  // namespace detail
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

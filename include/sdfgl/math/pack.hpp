@@ -2,7 +2,7 @@
 
 #include <sdfgl/math/real.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 #ifdef SDFGL_USE_XSIMD
 // GCC 12 warns of the lanes that its own AVX-512 intrinsics leave undefined on purpose.
@@ -54,4 +54,4 @@ using Pack = Real<lanes::Single<float, block_size>>;
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

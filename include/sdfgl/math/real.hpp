@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 namespace lanes {
@@ -130,4 +130,4 @@ using F64 = Real<lanes::Single<double>>;
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

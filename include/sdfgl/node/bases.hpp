@@ -3,7 +3,7 @@
 // A node derives from one of these and declares its name, fields and formulas.
 // docs/writing-nodes.md lists what each may declare.
 
-#include <sdfgl/node/contract.hpp>
+#include <sdfgl/detail/node/contract.hpp>
 
 namespace sdfgl {
 namespace detail {
@@ -75,8 +75,8 @@ class Combiner : public detail::StaticNode<N> {
     const int first = this->self().a.dimension();
     const int second = this->self().b.dimension();
     if (first != second && first != 0 && second != 0) {
-      fail({N::name, ": cannot mix dimensions: a is ", first, "D and b is ", second,
-            "D; Extrude or Revolve makes a 2D profile 3D"});
+      detail::fail({N::name, ": cannot mix dimensions: a is ", first, "D and b is ", second,
+                    "D; Extrude or Revolve makes a 2D profile 3D"});
     }
   }
 
@@ -113,8 +113,8 @@ class Modifier : public detail::StaticNode<N> {
   void check_dimensions() const {
     const int given = detail::child_of(this->self()).dimension();
     if (N::takes != 0 && given != 0 && given != N::takes) {
-      fail({N::name, ": wrong dimension: it takes a ", N::takes, "D child, but was given a ", given,
-            "D one"});
+      detail::fail({N::name, ": wrong dimension: it takes a ", N::takes,
+                    "D child, but was given a ", given, "D one"});
     }
   }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <sdfgl/detail/analysis/lipschitz.hpp>
 #include <sdfgl/glsl/fragment.hpp>
-#include <sdfgl/tree/lipschitz.hpp>
 
 namespace sdfgl {
 namespace detail {

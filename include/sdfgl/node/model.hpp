@@ -2,8 +2,8 @@
 
 // Turns a node type into a Kind, and a node into a Record, filling in what it does not declare.
 
+#include <sdfgl/detail/kind/kernels.hpp>
 #include <sdfgl/node/bases.hpp>
-#include <sdfgl/tree/kernels.hpp>
 
 namespace sdfgl {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <sdfgl/detail/program/machine.hpp>
+#include <sdfgl/detail/tree/edit.hpp>
 #include <sdfgl/node/model.hpp>
-#include <sdfgl/tree/edit.hpp>
-#include <sdfgl/tree/machine.hpp>
 
 namespace sdfgl {
 

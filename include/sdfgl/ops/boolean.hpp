@@ -1,12 +1,12 @@
 #pragma once
 
-#include <sdfgl/ops/blend.hpp>
+#include <sdfgl/toolkit/blends.hpp>
 
 namespace sdfgl {
 
 /// min(a, b)
 template <Node A, Node B>
-struct Union : detail::HardBlend<Union<A, B>, A, B, Blend::Type::join> {
+struct Union : toolkit::HardBlend<Union<A, B>, A, B, Blend::Type::join> {
   using Union::HardBlend::HardBlend;
   static constexpr std::string_view name = "union";
 };
@@ -15,7 +15,7 @@ Union(A, B) -> Union<A, B>;
 
 /// max(a, b)
 template <Node A, Node B>
-struct Intersection : detail::HardBlend<Intersection<A, B>, A, B, Blend::Type::meet> {
+struct Intersection : toolkit::HardBlend<Intersection<A, B>, A, B, Blend::Type::meet> {
   using Intersection::HardBlend::HardBlend;
   static constexpr std::string_view name = "intersection";
   static constexpr std::string_view prefix = "intersect";
@@ -25,7 +25,7 @@ Intersection(A, B) -> Intersection<A, B>;
 
 /// a minus b: max(a, -b)
 template <Node A, Node B>
-struct Subtraction : detail::HardBlend<Subtraction<A, B>, A, B, Blend::Type::cut> {
+struct Subtraction : toolkit::HardBlend<Subtraction<A, B>, A, B, Blend::Type::cut> {
   using Subtraction::HardBlend::HardBlend;
   static constexpr std::string_view name = "subtraction";
   static constexpr std::string_view prefix = "subtract";

@@ -2,7 +2,7 @@
 
 // Blends with a flat bevel. Where two faces meet at a right angle, it reaches k along each.
 
-#include <sdfgl/ops/blend.hpp>
+#include <sdfgl/toolkit/blends.hpp>
 
 namespace sdfgl {
 namespace detail {
@@ -20,7 +20,7 @@ struct ChamferProfile {
 
 template <Node A, Node B>
 struct ChamferUnion
-    : detail::SoftBlend<ChamferUnion<A, B>, A, B, Blend::Type::join, detail::ChamferProfile> {
+    : toolkit::SoftBlend<ChamferUnion<A, B>, A, B, Blend::Type::join, detail::ChamferProfile> {
   using ChamferUnion::SoftBlend::SoftBlend;
   static constexpr std::string_view name = "chamfer_union";
 };
@@ -28,8 +28,8 @@ template <Node A, Node B>
 ChamferUnion(A, B, float) -> ChamferUnion<A, B>;
 
 template <Node A, Node B>
-struct ChamferIntersection : detail::SoftBlend<ChamferIntersection<A, B>, A, B, Blend::Type::meet,
-                                               detail::ChamferProfile> {
+struct ChamferIntersection : toolkit::SoftBlend<ChamferIntersection<A, B>, A, B, Blend::Type::meet,
+                                                detail::ChamferProfile> {
   using ChamferIntersection::SoftBlend::SoftBlend;
   static constexpr std::string_view name = "chamfer_intersection";
   static constexpr std::string_view prefix = "chamfer_intersect";
@@ -39,7 +39,7 @@ ChamferIntersection(A, B, float) -> ChamferIntersection<A, B>;
 
 template <Node A, Node B>
 struct ChamferSubtraction
-    : detail::SoftBlend<ChamferSubtraction<A, B>, A, B, Blend::Type::cut, detail::ChamferProfile> {
+    : toolkit::SoftBlend<ChamferSubtraction<A, B>, A, B, Blend::Type::cut, detail::ChamferProfile> {
   using ChamferSubtraction::SoftBlend::SoftBlend;
   static constexpr std::string_view name = "chamfer_subtraction";
   static constexpr std::string_view prefix = "chamfer_subtract";

@@ -3,13 +3,13 @@
 // Warps that distort their child. They keep its values as they are, so the result is no distance,
 // but each knows how steep it is, and marchers shorten their steps to match.
 
-#include <sdfgl/math/geometry.hpp>
 #include <sdfgl/node/sdf.hpp>
-#include <sdfgl/tree/sweep.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
+#include <sdfgl/toolkit/turning.hpp>
 
 #include <cmath>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -42,19 +42,19 @@ struct Twist : Modifier<Twist<Child>> {
 
   template <Scalar T>
   static Vec3<T> warp(Vec3<T> p, T rate) {
-    const Vec2<T> q = detail::seen_along(Vec2<T>{p.z, p.x}, detail::direction_at(rate * p.y));
+    const Vec2<T> q = toolkit::seen_along(Vec2<T>{p.z, p.x}, toolkit::direction_at(rate * p.y));
     return {q.y, p.y, q.x};
   }
 
   [[nodiscard]] float stretch(const Bounds& region) const {
-    const float radius = detail::outer_radius(region, detail::about_y);
+    const float radius = toolkit::outer_radius(region, toolkit::about_y);
     return detail::shear_stretch(1, detail::times(radians_per_unit, radius));
   }
   [[nodiscard]] float stretch_at_child(const Bounds& region) const { return stretch(region); }
 
   [[nodiscard]] Extent extent(const Bounds& box, float /*level*/) const {
-    return detail::within_cylinder(twisted(box, radians_per_unit),
-                                   detail::outer_radius(box, detail::about_y));
+    return toolkit::within_cylinder(twisted(box, radians_per_unit),
+                                    toolkit::outer_radius(box, toolkit::about_y));
   }
 
   [[nodiscard]] Bounds child_region(const Bounds& region) const {
@@ -63,8 +63,8 @@ struct Twist : Modifier<Twist<Child>> {
 
  private:
   static Bounds twisted(const Bounds& box, float rate) {
-    return detail::swept(box, detail::about_y, detail::times(rate, box.min.y),
-                         detail::times(rate, box.max.y));
+    return toolkit::swept(box, toolkit::about_y, detail::times(rate, box.min.y),
+                          detail::times(rate, box.max.y));
   }
 };
 
@@ -86,31 +86,31 @@ struct Bend : Modifier<Bend<Child>> {
   template <Scalar T>
   static Vec3<T> warp(Vec3<T> p, T k) {
     const Vec2<T> chord{1, 0.5 * k * p.x};
-    return {detail::seen_along(p.xy(), chord * (1 / length(chord))), p.z};
+    return {toolkit::seen_along(p.xy(), chord * (1 / length(chord))), p.z};
   }
 
   [[nodiscard]] float stretch(const Bounds& region) const {
-    return 1 + std::abs(slope_at(detail::outer_radius(region, detail::about_z)));
+    return 1 + std::abs(slope_at(toolkit::outer_radius(region, toolkit::about_z)));
   }
   [[nodiscard]] float stretch_at_child(const Bounds& region) const { return stretch(region); }
 
   [[nodiscard]] Extent extent(const Bounds& box, float /*level*/) const {
-    const float most = std::atan(slope_at(detail::outer_radius(box, detail::about_z)));
+    const float most = std::atan(slope_at(toolkit::outer_radius(box, toolkit::about_z)));
     // Each side turns one way, unless it reaches so far round the outside that the bend folds it.
     if (glm::min(slope_at(box.min.y), slope_at(box.max.y)) <= -1) {
-      return detail::swept(box, detail::about_z, -most, most);
+      return toolkit::swept(box, toolkit::about_z, -most, most);
     }
     Bounds left = box;
     Bounds right = box;
     left.max.x = glm::min(box.max.x, 0.0f);
     right.min.x = glm::max(box.min.x, 0.0f);
-    return (left.empty() ? Bounds{} : detail::swept(left, detail::about_z, 0, -most))
-        .merged(right.empty() ? Bounds{} : detail::swept(right, detail::about_z, 0, most));
+    return (left.empty() ? Bounds{} : toolkit::swept(left, toolkit::about_z, 0, -most))
+        .merged(right.empty() ? Bounds{} : toolkit::swept(right, toolkit::about_z, 0, most));
   }
 
   [[nodiscard]] Bounds child_region(const Bounds& region) const {
-    return detail::swept(region, detail::about_z, -std::atan(slope_at(region.min.x)),
-                         -std::atan(slope_at(region.max.x)));
+    return toolkit::swept(region, toolkit::about_z, -std::atan(slope_at(region.min.x)),
+                          -std::atan(slope_at(region.max.x)));
   }
 
  private:
@@ -157,7 +157,7 @@ struct Taper : Modifier<Taper<Child>> {
     if (child.dimension() == 2) {
       below.min.z = below.max.z = 0;
     }
-    const float radius = detail::outer_radius(below, detail::about_y);
+    const float radius = toolkit::outer_radius(below, toolkit::about_y);
     return detail::shear_stretch(1 / least, detail::times(rate, radius) / least);
   }
 
@@ -185,4 +185,4 @@ struct Taper : Modifier<Taper<Child>> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

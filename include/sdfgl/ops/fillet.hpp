@@ -2,7 +2,7 @@
 
 // Blends with a round fillet. Where two faces meet at a right angle, it is a circle of radius k.
 
-#include <sdfgl/ops/blend.hpp>
+#include <sdfgl/toolkit/blends.hpp>
 
 namespace sdfgl {
 namespace detail {
@@ -14,7 +14,7 @@ struct CircularProfile {
   template <Scalar T>
   static T depth(T overlap, T k) {
     const T root = sqrt(k * k + overlap * (2 * k - overlap));
-    return overlap * overlap / (nonzero(k) + overlap + root);
+    return overlap * overlap / (toolkit::nonzero(k) + overlap + root);
   }
 };
 
@@ -22,7 +22,7 @@ struct CircularProfile {
 
 template <Node A, Node B>
 struct RoundUnion
-    : detail::SoftBlend<RoundUnion<A, B>, A, B, Blend::Type::join, detail::CircularProfile> {
+    : toolkit::SoftBlend<RoundUnion<A, B>, A, B, Blend::Type::join, detail::CircularProfile> {
   using RoundUnion::SoftBlend::SoftBlend;
   static constexpr std::string_view name = "round_union";
 };
@@ -30,8 +30,8 @@ template <Node A, Node B>
 RoundUnion(A, B, float) -> RoundUnion<A, B>;
 
 template <Node A, Node B>
-struct RoundIntersection
-    : detail::SoftBlend<RoundIntersection<A, B>, A, B, Blend::Type::meet, detail::CircularProfile> {
+struct RoundIntersection : toolkit::SoftBlend<RoundIntersection<A, B>, A, B, Blend::Type::meet,
+                                              detail::CircularProfile> {
   using RoundIntersection::SoftBlend::SoftBlend;
   static constexpr std::string_view name = "round_intersection";
   static constexpr std::string_view prefix = "round_intersect";
@@ -41,7 +41,7 @@ RoundIntersection(A, B, float) -> RoundIntersection<A, B>;
 
 template <Node A, Node B>
 struct RoundSubtraction
-    : detail::SoftBlend<RoundSubtraction<A, B>, A, B, Blend::Type::cut, detail::CircularProfile> {
+    : toolkit::SoftBlend<RoundSubtraction<A, B>, A, B, Blend::Type::cut, detail::CircularProfile> {
   using RoundSubtraction::SoftBlend::SoftBlend;
   static constexpr std::string_view name = "round_subtraction";
   static constexpr std::string_view prefix = "round_subtract";

@@ -2,11 +2,11 @@
 
 // Solids made from 2D profiles.
 
-#include <sdfgl/math/corner.hpp>
 #include <sdfgl/node/sdf.hpp>
-#include <sdfgl/tree/sweep.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
+#include <sdfgl/toolkit/turning.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -29,7 +29,7 @@ struct Extrude : Modifier<Extrude<Child>> {
 
   template <Scalar T>
   static T finish(Vec3<T> p, T d, T h) {
-    return corner_distance(Vec2<T>{d, abs(p.z) - h});
+    return toolkit::corner_distance(Vec2<T>{d, abs(p.z) - h});
   }
 
   /// Past either end, every positive value of the profile counts.
@@ -69,15 +69,15 @@ struct Revolve : Modifier<Revolve<Child>> {
       return {};
     }
     const float r = glm::max(box.max.x, 0.0f);
-    return detail::within_cylinder({{-r, box.min.y, -r}, {r, box.max.y, r}}, r);
+    return toolkit::within_cylinder({{-r, box.min.y, -r}, {r, box.max.y, r}}, r);
   }
 
   [[nodiscard]] static Bounds child_region(const Bounds& region) {
-    return {{detail::inner_radius(region, detail::about_y), region.min.y, 0},
-            {detail::outer_radius(region, detail::about_y), region.max.y, 0}};
+    return {{toolkit::inner_radius(region, toolkit::about_y), region.min.y, 0},
+            {toolkit::outer_radius(region, toolkit::about_y), region.max.y, 0}};
   }
 };
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <sdfgl/math/geometry.hpp>
-#include <sdfgl/ops/neighbours.hpp>
-#include <sdfgl/tree/sweep.hpp>
+#include <sdfgl/detail/ops/neighbours.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
+#include <sdfgl/toolkit/turning.hpp>
 
 #include <glm/matrix.hpp>
 
 #include <cmath>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -36,21 +36,22 @@ struct Wheel {
     }
 
     const Frame frame{to_local(), 1, true};
-    const float sector = full_turn / static_cast<float>(count);
+    const float sector = toolkit::full_turn / static_cast<float>(count);
     const auto samples = [&](const Neighbourhood& around) {
       look_at(around, sector, static_cast<float>(count));
       return most();
     };
-    const float gap = inner_radius(ExtentFinder{}.find(child, 0, frame).box, about_z);
+    const float gap =
+        toolkit::inner_radius(ExtentFinder{}.find(child, 0, frame).box, toolkit::about_z);
     const float highest = 0.5f * glm::min(gap, limits::magnitude) * glm::min(sector, 1.0f);
     const Neighbourhood chosen = choose_neighbourhood(child, frame, false, highest, samples);
     look_at(chosen, sector, static_cast<float>(count));
     if (chosen.capped()) {
       const Bounds& box = chosen.box;
       cap = chosen.cap;
-      ring = glm::clamp(
-          glm::vec4{inner_radius(box, about_z), box.min.z, outer_radius(box, about_z), box.max.z},
-          -far_away, far_away);
+      ring = glm::clamp(glm::vec4{toolkit::inner_radius(box, toolkit::about_z), box.min.z,
+                                  toolkit::outer_radius(box, toolkit::about_z), box.max.z},
+                        -far_away, far_away);
       if (child.dimension == 2) {
         ring.y = -far_away;
         ring.w = far_away;
@@ -74,7 +75,8 @@ struct Wheel {
   void look_at(const Neighbourhood& around, float sector, float count) {
     const Bounds& box = around.box;
     window = {0, 0.5f, count - 0.5f, sector};  // every copy
-    if (inner_radius(box, about_z) == 0 || !is_finite(outer_radius(box, about_z))) {
+    if (toolkit::inner_radius(box, toolkit::about_z) == 0 ||
+        !is_finite(toolkit::outer_radius(box, toolkit::about_z))) {
       return;
     }
     const glm::vec2 middle{box.center()};
@@ -87,7 +89,7 @@ struct Wheel {
     }
     const float span = angles.high - angles.low;
     // A wider core would also favour copies that lie opposite the point.
-    if (span / sector + 2 < count && 3 * span + sector <= full_turn) {
+    if (span / sector + 2 < count && 3 * span + sector <= toolkit::full_turn) {
       const float facing = std::atan2(middle.y, middle.x);
       const float inset = glm::min(0.5f * span / sector, around.capped() ? 0.5f : 0.0f);
       const float first = 0.5f - (facing + angles.high) / sector + inset;
@@ -144,7 +146,7 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
     const Vec2<T> q{dot(p, u), dot(p, v)};
     const Vec2<T> ends = copies_near(q, view);
     const T angle = min(ends.x + index, ends.y) * view.w;
-    const Vec2<T> move = detail::seen_along(q, detail::direction_at(angle)) - q;
+    const Vec2<T> move = toolkit::seen_along(q, toolkit::direction_at(angle)) - q;
     return p + u * move.x + v * move.y;
   }
 
@@ -174,16 +176,17 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
  private:
   template <Scalar T>
   static Vec2<T> copies_near(const Vec2<T>& q, const Vec4<T>& view) {
-    return floor(detail::angle_of(q) * view.x + view.yz());
+    return floor(toolkit::angle_of(q) * view.x + view.yz());
   }
 
   /// A box around every copy of `box`. Many copies fill a ring.
   [[nodiscard]] Bounds turned(const Bounds& box) const {
     const Bounds local = box.transformed(to_local());
-    Bounds out = count > 12 ? detail::swept(local, detail::about_z, 0, detail::full_turn) : local;
+    Bounds out =
+        count > 12 ? toolkit::swept(local, toolkit::about_z, 0, toolkit::full_turn) : local;
     for (int i = 1; i < count && count <= 12; ++i) {
       const float angle = static_cast<float>(i) * window.w;
-      out = out.merged(detail::swept(local, detail::about_z, angle, angle));
+      out = out.merged(toolkit::swept(local, toolkit::about_z, angle, angle));
     }
     return out.transformed(to_world());
   }
@@ -191,4 +194,4 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

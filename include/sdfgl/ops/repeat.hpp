@@ -1,8 +1,8 @@
 #pragma once
 
-#include <sdfgl/ops/neighbours.hpp>
+#include <sdfgl/detail/ops/neighbours.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -149,4 +149,4 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

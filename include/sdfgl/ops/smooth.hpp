@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sdfgl/ops/blend.hpp>
+#include <sdfgl/toolkit/blends.hpp>
 
 namespace sdfgl {
 
@@ -8,7 +8,7 @@ namespace sdfgl {
 
 template <Node A, Node B>
 struct SmoothUnion
-    : detail::SoftBlend<SmoothUnion<A, B>, A, B, Blend::Type::join, detail::QuadraticProfile> {
+    : toolkit::SoftBlend<SmoothUnion<A, B>, A, B, Blend::Type::join, toolkit::QuadraticProfile> {
   using SmoothUnion::SoftBlend::SoftBlend;
   static constexpr std::string_view name = "smooth_union";
 };
@@ -16,8 +16,8 @@ template <Node A, Node B>
 SmoothUnion(A, B, float) -> SmoothUnion<A, B>;
 
 template <Node A, Node B>
-struct SmoothIntersection : detail::SoftBlend<SmoothIntersection<A, B>, A, B, Blend::Type::meet,
-                                              detail::QuadraticProfile> {
+struct SmoothIntersection : toolkit::SoftBlend<SmoothIntersection<A, B>, A, B, Blend::Type::meet,
+                                               toolkit::QuadraticProfile> {
   using SmoothIntersection::SoftBlend::SoftBlend;
   static constexpr std::string_view name = "smooth_intersection";
   static constexpr std::string_view prefix = "smooth_intersect";
@@ -26,8 +26,8 @@ template <Node A, Node B>
 SmoothIntersection(A, B, float) -> SmoothIntersection<A, B>;
 
 template <Node A, Node B>
-struct SmoothSubtraction
-    : detail::SoftBlend<SmoothSubtraction<A, B>, A, B, Blend::Type::cut, detail::QuadraticProfile> {
+struct SmoothSubtraction : toolkit::SoftBlend<SmoothSubtraction<A, B>, A, B, Blend::Type::cut,
+                                              toolkit::QuadraticProfile> {
   using SmoothSubtraction::SoftBlend::SoftBlend;
   static constexpr std::string_view name = "smooth_subtraction";
   static constexpr std::string_view prefix = "smooth_subtract";

@@ -32,26 +32,13 @@ NameTags tag_by_name(const N& node) {
   const Tree& root = node;
   NameTags out;
   std::unordered_map<const detail::Record*, Done> done;
-  std::vector<const detail::Record*> waiting{&root.record()};
-  while (!waiting.empty()) {
-    const detail::Record& next = *waiting.back();
-    const std::size_t count = waiting.size();
+  detail::each_distinct_node(root.record(), [&](const detail::Record& next) {
     std::array<detail::Ref, 2> children;
     bool bare = next.kind->arity() == 0;
     for (std::size_t i = 0; i < next.kind->arity(); ++i) {
-      if (const auto child = done.find(next.children[i]); child != done.end()) {
-        children[i] = detail::Ref{&child->second.tree.record()};
-        bare = bare || child->second.bare;
-      } else {
-        waiting.push_back(next.children[i]);
-      }
-    }
-    if (waiting.size() > count) {
-      continue;
-    }
-    waiting.pop_back();
-    if (done.contains(&next)) {
-      continue;
+      const Done& child = done.at(next.children[i]);
+      children[i] = detail::Ref{&child.tree.record()};
+      bare = bare || child.bare;
     }
     const bool is_tag = next.kind == &kind_of<Tag<Tree>>();
     Tree tree{is_tag ? children[0] : next.over(children.data())};
@@ -61,7 +48,7 @@ NameTags tag_by_name(const N& node) {
       bare = false;
     }
     done.emplace(&next, Done{tree, bare});
-  }
+  });
   out.tree = done.at(&root.record()).tree;
   return out;
 }

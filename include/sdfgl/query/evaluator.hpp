@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sdfgl/query/batch.hpp>
-#include <sdfgl/query/closest.hpp>
-#include <sdfgl/query/engine.hpp>
-#include <sdfgl/query/grid.hpp>
+#include <sdfgl/detail/query/batch.hpp>
+#include <sdfgl/detail/query/closest.hpp>
+#include <sdfgl/detail/query/engine.hpp>
+#include <sdfgl/detail/query/grid_sampler.hpp>
 
 namespace sdfgl {
 
@@ -66,7 +66,7 @@ class BasicEvaluator {
   /// surface that a local search could not improve. Nothing, if the search finds no surface.
   [[nodiscard]] std::optional<glm::vec3> closest_point(glm::vec3 p) const {
     const auto field = [this](glm::vec3 q) { return gradient_and_value(q); };
-    return detail::ClosestSearch{field, p}.run(engine_->layout.size);
+    return detail::ClosestSearch{field, p}.run(engine_->survey.size);
   }
 
   /// The first place where a ray crosses the surface, from either side. A ray that is not finite
@@ -105,7 +105,7 @@ class BasicEvaluator {
     detail::check_box("sample_grid", box);
     check_lengths("sample_grid", detail::grid_points(size), distances.size());
     if (threads < 0) {
-      fail({"sample_grid: threads is ", threads, ", but must not be negative"});
+      detail::fail({"sample_grid: threads is ", threads, ", but must not be negative"});
     }
     detail::GridSampler<Wide>{engine_->program, engine_->pruners, box, size, distances.data()}.run(
         engine_->whole, threads);
@@ -121,7 +121,7 @@ class BasicEvaluator {
  private:
   static void check_lengths(const char* query, std::size_t inputs, std::size_t results) {
     if (inputs != results) {
-      fail(
+      detail::fail(
           {query, ": the span of results has length ", results, ", but must have length ", inputs});
     }
   }

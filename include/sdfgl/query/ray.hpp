@@ -2,7 +2,7 @@
 
 #include <sdfgl/core/bounds.hpp>
 #include <sdfgl/core/error.hpp>
-#include <sdfgl/tree/coat.hpp>
+#include <sdfgl/kind/coat.hpp>
 
 #include <glm/matrix.hpp>
 
@@ -29,11 +29,11 @@ struct Hit {
 inline Ray pixel_ray(glm::vec2 position, glm::vec2 size, const glm::mat4& view,
                      const glm::mat4& projection) {
   if (!is_finite(size.x + size.y) || size.x <= 0 || size.y <= 0) {
-    fail({"pixel_ray: size must be positive, but is ", size.x, " by ", size.y});
+    detail::fail({"pixel_ray: size must be positive, but is ", size.x, " by ", size.y});
   }
   const glm::dmat4 to_clip = glm::dmat4{projection} * glm::dmat4{view};
   if (const double volume = glm::determinant(to_clip); !is_finite(volume) || volume == 0) {
-    fail({"pixel_ray: view and projection must be finite and invertible"});
+    detail::fail({"pixel_ray: view and projection must be finite and invertible"});
   }
   const glm::dmat4 to_world = glm::inverse(to_clip);
   const glm::dvec2 ndc = 2.0 * glm::dvec2{position} / glm::dvec2{size} - 1.0;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <sdfgl/core/attributes.hpp>
 #include <sdfgl/core/error.hpp>
 #include <sdfgl/core/params.hpp>
+#include <sdfgl/detail/core/attributes.hpp>
+#include <sdfgl/detail/shader/code.hpp>
 #include <sdfgl/glsl/dialect.hpp>
-#include <sdfgl/shader/field/code.hpp>
 
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <sdfgl/cells/scene.hpp>
 #include <sdfgl/core/params.hpp>
-#include <sdfgl/prune/scene.hpp>
-#include <sdfgl/shader/assembler.hpp>
-#include <sdfgl/shader/field/pruned.hpp>
+#include <sdfgl/detail/shader/assembler.hpp>
+#include <sdfgl/detail/shader/pruned/code.hpp>
 #include <sdfgl/shader/options.hpp>
 #include <sdfgl/shader/shader.hpp>
 
@@ -24,19 +24,19 @@ inline Assembler pruned_assembler(const ShaderOptions& options) {
 /// the kinds of node in the tree.
 inline Shader assemble(const PrunedScene& scene, const ShaderOptions& options = {}) {
   const detail::Assembler assembler = detail::pruned_assembler(options);
-  return assembler.shader(detail::pruned_code(scene, assembler.field_options()));
+  return assembler.shader(detail::pruned_code(scene, assembler.code_options()));
 }
 
 /// `assemble(scene, options).params`, without making any text. Set them after each update.
 inline Params params(const PrunedScene& scene, const ShaderOptions& options = {}) {
   const detail::Assembler assembler = detail::pruned_assembler(options);
-  return assembler.params(detail::pruned_params(scene, assembler.field_options()));
+  return assembler.params(detail::pruned_params(scene, assembler.code_options()));
 }
 
 /// Equal for two calls exactly when `assemble` gives them the same text. Makes no text.
 inline std::uint64_t signature(const PrunedScene& scene, const ShaderOptions& options = {}) {
   const detail::Assembler assembler = detail::pruned_assembler(options);
-  return assembler.signature(detail::pruned_signature(scene, assembler.field_options()), true);
+  return assembler.signature(detail::pruned_signature(scene, assembler.code_options()), true);
 }
 
 }  // namespace sdfgl

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <sdfgl/core/attributes.hpp>
 #include <sdfgl/core/error.hpp>
 #include <sdfgl/core/params.hpp>
 #include <sdfgl/core/texture.hpp>
+#include <sdfgl/detail/core/attributes.hpp>
+#include <sdfgl/detail/shader/writer.hpp>
 #include <sdfgl/glsl/uniforms.hpp>
 #include <sdfgl/shader/options.hpp>
-#include <sdfgl/shader/writer.hpp>
 
 #include <cstddef>
 #include <cstring>
@@ -95,9 +95,9 @@ SDFGL_COLD inline void declare_uniforms(Writer& out, const ShaderOptions& option
     out.put({") uniform $_uniforms {\n"});
   }
   for (const auto& [name, value] : params) {
-    const auto [type, length] = uniform_type(value);
-    out.put({block ? "  " : "uniform ", type, " ", name,
-             length > 0 ? concat({"[", length, "]"}) : "", ";\n"});
+    std::string line;
+    declare(line, block ? "  " : "uniform ", name, value);
+    out.put_verbatim(line);
   }
   if (block) out.put({"};\n"});
 }
@@ -124,14 +124,15 @@ SDFGL_COLD inline void declare_samplers(Writer& out, const ShaderOptions& option
 
 inline std::vector<std::byte> UniformBlock::pack(const Params& params) const {
   if (params.size() != members.size()) {
-    fail({"the uniform block has ", members.size(), " members, and was given ", params.size()});
+    detail::fail(
+        {"the uniform block has ", members.size(), " members, and was given ", params.size()});
   }
   std::vector<std::byte> bytes(size);
   auto member = members.begin();
   for (const auto& [name, value] : params) {
     if (name != member->name || detail::byte_size(value) != member->size) {
-      fail({"the uniform block has ", member->name, " of ", member->size,
-            " bytes where it was given ", name, " of ", detail::byte_size(value)});
+      detail::fail({"the uniform block has ", member->name, " of ", member->size,
+                    " bytes where it was given ", name, " of ", detail::byte_size(value)});
     }
     const void* source = std::visit([](const auto& held) -> const void* { return &held; }, value);
     if (const auto* array = detail::as_array(value)) source = array->data();

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sdfgl/math/corner.hpp>
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -25,7 +25,7 @@ struct Box : Primitive<Box> {
 
   template <Scalar T>
   static T distance(Vec3<T> p, Vec3<T> c, Vec3<T> half) {
-    return corner_distance(abs(p - c) - half);
+    return toolkit::corner_distance(abs(p - c) - half);
   }
 
   [[nodiscard]] Extent extent(float level) const {
@@ -35,4 +35,4 @@ struct Box : Primitive<Box> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sdfgl/math/geometry.hpp>
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -30,11 +30,11 @@ struct BoxFrame : Primitive<BoxFrame> {
   /// The nearest bar runs along the axis on which the point is deepest in the box.
   template <Scalar T>
   static T distance(Vec3<T> p, Vec3<T> c, Vec3<T> half, T width) {
-    const Vec3<T> walls = detail::sorted(abs(p - c) - half);
+    const Vec3<T> walls = toolkit::sorted(abs(p - c) - half);
     const Vec3<T> solid = walls + width;  // positive within a bar's width of that wall
     const Vec3<T> outside{max(max(-solid.xy(), walls.xy()), 0), max(walls.z, 0)};
     const T to_hollow = select(solid.z > 0, length(solid.yz()), solid.y);
-    return detail::inside_or_out(max(walls.x, -to_hollow), dot(outside, outside));
+    return toolkit::inside_or_out(max(walls.x, -to_hollow), dot(outside, outside));
   }
 
   [[nodiscard]] Extent extent(float level) const {
@@ -44,4 +44,4 @@ struct BoxFrame : Primitive<BoxFrame> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

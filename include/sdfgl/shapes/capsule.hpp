@@ -1,11 +1,11 @@
 #pragma once
 
-#include <sdfgl/math/geometry.hpp>
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
 
 #include <cmath>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -24,11 +24,11 @@ struct Capsule : Primitive<Capsule> {
 
   template <Scalar T>
   static T distance(Vec3<T> p, Vec3<T> from, Vec3<T> to, T r) {
-    return detail::segment_distance(p, from, to) - r;
+    return toolkit::segment_distance(p, from, to) - r;
   }
 
   [[nodiscard]] Extent extent(float level) const {
-    return detail::merged(Extent::ball(a, radius + level), Extent::ball(b, radius + level));
+    return Extent::ball(a, radius + level).merged(Extent::ball(b, radius + level));
   }
 };
 
@@ -75,10 +75,10 @@ struct RoundCone : Primitive<RoundCone> {
   }
 
   [[nodiscard]] Extent extent(float level) const {
-    return detail::merged(Extent::ball(a, radius_a + level), Extent::ball(b, radius_b + level));
+    return Extent::ball(a, radius_a + level).merged(Extent::ball(b, radius_b + level));
   }
 };
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

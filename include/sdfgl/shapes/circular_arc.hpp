@@ -1,10 +1,10 @@
 #pragma once
 
-#include <sdfgl/math/geometry.hpp>
 #include <sdfgl/node/sdf.hpp>
-#include <sdfgl/tree/sweep.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
+#include <sdfgl/toolkit/turning.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -40,7 +40,7 @@ struct CircularArc : Profile<CircularArc> {
         sweep_angle(sweep_angle_),
         thickness(thickness_) {
     validate();
-    const float half = 0.5f * glm::clamp(sweep_angle, -detail::full_turn, detail::full_turn);
+    const float half = 0.5f * glm::clamp(sweep_angle, -toolkit::full_turn, toolkit::full_turn);
     middle = {std::cos(start_angle + half), std::sin(start_angle + half)};
     // A sine of zero would leave the midpoint of a ring outside its own sweep.
     end = {std::cos(half), glm::max(std::sin(std::abs(half)), 1e-12f)};
@@ -48,9 +48,9 @@ struct CircularArc : Profile<CircularArc> {
 
   template <Scalar T>
   static T distance(Vec2<T> p, Vec2<T> c, T r, T width, Vec2<T> mid, Vec2<T> tip) {
-    const Vec2<T> turned = detail::seen_along(p - c, mid);
+    const Vec2<T> turned = toolkit::seen_along(p - c, mid);
     const Vec2<T> q{turned.x, abs(turned.y)};
-    const auto beside = detail::seen_along(q, tip).y < 0;
+    const auto beside = toolkit::seen_along(q, tip).y < 0;
     return abs(length(q - select(beside, Vec2<T>{0}, tip * r)) - select(beside, r, T{0})) -
            0.5 * width;
   }
@@ -58,14 +58,14 @@ struct CircularArc : Profile<CircularArc> {
   [[nodiscard]] Extent extent(float level) const {
     const float half = std::atan2(end.y, end.x);
     const Bounds midpoint = Bounds::flat(radius * middle, {0, 0});
-    const Bounds path = detail::swept(midpoint, detail::about_z, -half, half);
+    const Bounds path = toolkit::swept(midpoint, toolkit::about_z, -half, half);
     const float reach = 0.5f * thickness + level;
     const Bounds box =
         Bounds::flat(center + glm::vec2{path.center()}, 0.5f * glm::vec2{path.size()} + reach);
-    return detail::with_ball(box, {center, 0.0f}, radius + reach);
+    return {box, {center, 0.0f}, radius + reach};
   }
 };
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

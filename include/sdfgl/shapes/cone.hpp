@@ -1,11 +1,11 @@
 #pragma once
 
-#include <sdfgl/math/geometry.hpp>
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
 
 #include <cmath>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -23,12 +23,12 @@ T frustum_distance(const Vec3<T>& p, const T& bottom, const T& top, const T& h,
                    const Vec3<T>& slant) {
   const Vec2<T> q{length(p.xz()), p.y};
   const Vec2<T> cap{q.x - select(q.y < 0, bottom, top), abs(q.y) - h};
-  const Vec2<T> side = seen_along(q - Vec2<T>{top, h}, slant.xy());
+  const Vec2<T> side = toolkit::seen_along(q - Vec2<T>{top, h}, slant.xy());
   const Vec2<T> to_cap{max(cap.x, 0), cap.y};
-  const Vec2<T> to_side{overshoot(side.x, slant.z), side.y};
+  const Vec2<T> to_side{toolkit::overshoot(side.x, slant.z), side.y};
   // Only the last wall bounds a cone with no height.
   const T walls = max(max(side.y, cap.y), q.x - max(bottom, top));
-  return inside_or_out(walls, min(dot(to_cap, to_cap), dot(to_side, to_side)));
+  return toolkit::inside_or_out(walls, min(dot(to_cap, to_cap), dot(to_side, to_side)));
 }
 
 inline Extent upright_extent(glm::vec3 center, float radius, float half_height, float level) {
@@ -113,4 +113,4 @@ struct CappedCone : Primitive<CappedCone> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sdfgl/math/corner.hpp>
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -28,7 +28,7 @@ struct Cylinder : Primitive<Cylinder> {
   template <Scalar T>
   static T distance(Vec3<T> p, Vec3<T> c, T r, T h) {
     const Vec3<T> q = p - c;
-    return corner_distance(Vec2<T>{length(q.xz()) - r, abs(q.y) - h});
+    return toolkit::corner_distance(Vec2<T>{length(q.xz()) - r, abs(q.y) - h});
   }
 
   [[nodiscard]] Extent extent(float level) const {
@@ -39,4 +39,4 @@ struct Cylinder : Primitive<Cylinder> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

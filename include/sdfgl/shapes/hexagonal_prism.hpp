@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -54,4 +54,4 @@ struct HexagonalPrism : Primitive<HexagonalPrism> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

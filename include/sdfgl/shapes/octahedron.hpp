@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sdfgl/math/geometry.hpp>
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -23,7 +23,7 @@ struct Octahedron : Primitive<Octahedron> {
   /// Sorting picks the nearest face, its nearest edge and that edge's nearest end.
   template <Scalar T>
   static T distance(Vec3<T> p, Vec3<T> c, T r) {
-    const Vec3<T> q = detail::sorted(abs(p - c));
+    const Vec3<T> q = toolkit::sorted(abs(p - c));
     const Vec3<T> unit{0.5773502691896258, 0.4082482904638631, 0.7071067811865476};
     const Vec3<T> beyond = (Vec3<T>{q.y + q.z, q.y - 2 * q.z, -q.y} + (q.x - r)) * unit;
     return length(max(beyond, 0)) + min(beyond.x, 0);
@@ -34,4 +34,4 @@ struct Octahedron : Primitive<Octahedron> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

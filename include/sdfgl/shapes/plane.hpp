@@ -2,7 +2,7 @@
 
 #include <sdfgl/node/sdf.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -46,4 +46,4 @@ struct Plane : Primitive<Plane> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <sdfgl/math/geometry.hpp>
 #include <sdfgl/node/sdf.hpp>
-#include <sdfgl/tree/sweep.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
+#include <sdfgl/toolkit/turning.hpp>
 
 #include <vector>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -32,7 +32,7 @@ struct RegularPolygon : Profile<RegularPolygon> {
   RegularPolygon(glm::vec2 center_, float radius_, int sides_)
       : center(center_), radius(radius_), sides(sides_) {
     validate();
-    const float angle = detail::full_turn / static_cast<float>(sides);
+    const float angle = toolkit::full_turn / static_cast<float>(sides);
     sector = {angle, 1 / angle};
     corner = {std::cos(angle / 2), std::sin(angle / 2)};
   }
@@ -40,8 +40,8 @@ struct RegularPolygon : Profile<RegularPolygon> {
   template <Scalar T>
   static T distance(Vec2<T> p, Vec2<T> c, T r, Vec2<T> span, Vec2<T> end) {
     const Vec2<T> q = p - c;
-    const T facing = (floor(detail::angle_of(q) * span.y) + 0.5) * span.x;
-    const Vec2<T> beyond = abs(detail::seen_along(q, detail::direction_at(facing))) - end * r;
+    const T facing = (floor(toolkit::angle_of(q) * span.y) + 0.5) * span.x;
+    const Vec2<T> beyond = abs(toolkit::seen_along(q, toolkit::direction_at(facing))) - end * r;
     return length(max(beyond, 0)) + min(beyond.x, 0);
   }
 
@@ -50,11 +50,11 @@ struct RegularPolygon : Profile<RegularPolygon> {
     const auto toward = [&](float angle) {
       return radius * std::cos(angle - sector.x * std::round(angle * sector.y)) + level;
     };
-    const float top = toward(detail::half_turn / 2);
+    const float top = toward(toolkit::half_turn / 2);
     const glm::vec3 middle{center, 0.0f};
-    const Bounds box{middle - glm::vec3{toward(detail::half_turn), top, 0},
+    const Bounds box{middle - glm::vec3{toward(toolkit::half_turn), top, 0},
                      middle + glm::vec3{radius + level, top, 0}};
-    return detail::with_ball(box, middle, radius + level);
+    return {box, middle, radius + level};
   }
 };
 
@@ -123,4 +123,4 @@ struct Polygon : Profile<Polygon> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

@@ -2,11 +2,10 @@
 
 // 2D shapes in the XY plane, all exact. Extrude and Revolve make solids of them.
 
-#include <sdfgl/math/corner.hpp>
-#include <sdfgl/math/geometry.hpp>
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -54,7 +53,7 @@ struct RoundedRectangle : Profile<RoundedRectangle> {
   template <Scalar T>
   static T distance(Vec2<T> p, Vec2<T> c, Vec2<T> half, T r) {
     const T fitted = min(r, min(half.x, half.y));
-    return corner_distance(abs(p - c) - (half - fitted)) - fitted;
+    return toolkit::corner_distance(abs(p - c) - (half - fitted)) - fitted;
   }
 
   [[nodiscard]] Extent extent(float level) const {
@@ -81,7 +80,7 @@ struct Segment : Profile<Segment> {
 
   template <Scalar T>
   static T distance(Vec2<T> p, Vec2<T> from, Vec2<T> to, T width) {
-    return detail::segment_distance(p, from, to) - 0.5 * width;
+    return toolkit::segment_distance(p, from, to) - 0.5 * width;
   }
 
   [[nodiscard]] Extent extent(float level) const {
@@ -93,4 +92,4 @@ struct Segment : Profile<Segment> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -39,16 +39,16 @@ struct Pyramid : Primitive<Pyramid> {
   static T distance(Vec3<T> p, Vec3<T> c, Vec2<T> s, Vec3<T> slope, Vec3<T> ridge) {
     const Vec3<T> q = p - c;
     Vec2<T> plan = abs(q.xz());
-    detail::order(plan.x, plan.y);
-    const Vec2<T> on_face = detail::seen_along(Vec2<T>{plan.x, q.y - s.y}, slope.xy());
-    const Vec2<T> on_edge = detail::seen_along(Vec2<T>{plan.y, -on_face.x}, ridge.xy());
+    toolkit::order(plan.x, plan.y);
+    const Vec2<T> on_face = toolkit::seen_along(Vec2<T>{plan.x, q.y - s.y}, slope.xy());
+    const Vec2<T> on_edge = toolkit::seen_along(Vec2<T>{plan.y, -on_face.x}, ridge.xy());
     const Vec3<T> to_base{max(plan - s.x, 0), q.y + s.y};
-    const Vec2<T> to_edge{detail::overshoot(on_edge.x, ridge.z), on_edge.y};
+    const Vec2<T> to_edge{toolkit::overshoot(on_edge.x, ridge.z), on_edge.y};
     const auto over_face = on_edge.y < 0 && on_face.x < slope.z;
     const T to_side = on_face.y * on_face.y + select(over_face, T{0}, dot(to_edge, to_edge));
     // The walls of the pyramid's box bound one with no width or height.
     const T walls = max(on_face.y, max(abs(q.y) - s.y, plan.x - s.x));
-    return detail::inside_or_out(walls, min(dot(to_base, to_base), to_side));
+    return toolkit::inside_or_out(walls, min(dot(to_base, to_base), to_side));
   }
 
   [[nodiscard]] Extent extent(float level) const {
@@ -59,4 +59,4 @@ struct Pyramid : Primitive<Pyramid> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

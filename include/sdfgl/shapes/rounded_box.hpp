@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sdfgl/math/corner.hpp>
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -29,7 +29,7 @@ struct RoundedBox : Primitive<RoundedBox> {
   template <Scalar T>
   static T distance(Vec3<T> p, Vec3<T> c, Vec3<T> half, T r) {
     const T fitted = min(min(r, half.x), min(half.y, half.z));
-    return corner_distance(abs(p - c) - (half - fitted)) - fitted;
+    return toolkit::corner_distance(abs(p - c) - (half - fitted)) - fitted;
   }
 
   [[nodiscard]] Extent extent(float level) const {
@@ -41,4 +41,4 @@ struct RoundedBox : Primitive<RoundedBox> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

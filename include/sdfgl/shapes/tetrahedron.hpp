@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sdfgl/math/geometry.hpp>
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
@@ -33,10 +33,10 @@ struct Tetrahedron : Primitive<Tetrahedron> {
     T second = q.y * (1.0 / 3) - q.z * (2 * root2 / 3);
     T third = front - side;
     T fourth = -q.y;
-    detail::order(second, fourth);
-    detail::order(first, second);
-    detail::order(third, fourth);
-    detail::order(second, third);
+    toolkit::order(second, fourth);
+    toolkit::order(first, second);
+    toolkit::order(third, fourth);
+    toolkit::order(second, third);
     const Vec3<T> beyond =
         Vec3<T>{first, (3 * second + first) * (root2 / 4), (third - fourth) * (root6 / 4)} -
         h * Vec3<T>{0.25, root2 / 4, root6 / 4};
@@ -84,4 +84,4 @@ struct WedgeTetrahedron : Primitive<WedgeTetrahedron> {
 
 }  // namespace sdfgl
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

@@ -5,7 +5,7 @@
 
 #include <sdfgl/testing/geometry.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
 
@@ -131,4 +131,4 @@ inline Report check_declarations(const Sdf& node, const CheckOptions& options = 
 
 }  // namespace sdfgl::testing
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

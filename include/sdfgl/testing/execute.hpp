@@ -4,7 +4,7 @@
 
 #include <sdfgl/gl/full_screen.hpp>
 #include <sdfgl/gl/headless.hpp>
-#include <sdfgl/gl/program.hpp>
+#include <sdfgl/gl/shader_program.hpp>
 #include <sdfgl/gl/target.hpp>
 #include <sdfgl/gl/textures.hpp>
 #include <sdfgl/testing/scalars.hpp>
@@ -69,7 +69,8 @@ inline std::vector<glm::vec4> run_glsl(std::string_view source, std::string_view
   const detail::CallersContext callers;
   const gl::HeadlessContext context;
   const gl::Api& api = context.api();
-  gl::Program program{api, detail::probe_vertex_shader, detail::probe_shader(source, expression)};
+  gl::ShaderProgram program{api, detail::probe_vertex_shader,
+                            detail::probe_shader(source, expression)};
   const gl::Target target{api, texture.size.x, texture.size.y, gl::ColorFormat::rgba32f};
   gl::Textures textures{api};
   textures.upload({&texture, 1});
@@ -97,7 +98,7 @@ inline Report check_glsl(const Sdf& node, const CheckOptions& options = {}) {
   try {
     values = eval_glsl(node, points);
   } catch (const Error& error) {
-    return {false, concat({probe.subject(), ": ", error.what()})};
+    return {false, detail::concat({probe.subject(), ": ", error.what()})};
   }
   return detail::compare_with_double(probe, points, values, "GLSL");
 }

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <functional>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
 
@@ -228,4 +228,4 @@ inline Report check_convex(const Sdf& node, const CheckOptions& options = {}) {
 
 }  // namespace sdfgl::testing
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

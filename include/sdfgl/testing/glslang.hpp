@@ -28,21 +28,21 @@ inline Report check_fragment_shader(const std::string& source, int version = 110
       glslang_shader_parse(shader.get(), &input) != 0) {
     return {};
   }
-  return {false,
-          concat({"glslang refuses the shader:\n", glslang_shader_get_info_log(shader.get())})};
+  return {false, detail::concat(
+                     {"glslang refuses the shader:\n", glslang_shader_get_info_log(shader.get())})};
 }
 
 /// The node's `to_glsl` text is valid as GLSL 1.10, 1.20 and ES 3.00.
 inline Report check_valid_glsl(const Sdf& node) {
   const Fragment part = node.to_glsl();
   const std::string body =
-      concat({part.uniforms, part.functions, "void main() {\n",
-              "  vec3 p = gl_FragCoord.xyz;\n  gl_FragDepth = ", part.call, ";\n}\n"});
+      detail::concat({part.uniforms, part.functions, "void main() {\n",
+                      "  vec3 p = gl_FragCoord.xyz;\n  gl_FragDepth = ", part.call, ";\n}\n"});
   for (const char* header :
        {"#version 110\n", "#version 120\n", "#version 300 es\nprecision highp float;\n"}) {
     if (const Report report = check_fragment_shader(header + body); !report) {
-      return {false, concat({detail::describe(node.record()), ": ", report.message, header,
-                             body.substr(0, 4000)})};
+      return {false, detail::concat({detail::describe(node.record()), ": ", report.message, header,
+                                     body.substr(0, 4000)})};
     }
   }
   return {};

@@ -34,7 +34,7 @@ class CheckMatcher : public Catch::Matchers::
   }
 
   std::string describe() const override {
-    return report_ ? claim_ : concat({claim_, "\n", report_.message, "\n"});
+    return report_ ? claim_ : detail::concat({claim_, "\n", report_.message, "\n"});
   }
 
  private:

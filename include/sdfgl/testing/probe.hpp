@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::testing {
 
@@ -161,4 +161,4 @@ class Probe {
 
 }  // namespace sdfgl::detail
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <sdfgl/core/bounds.hpp>
-#include <sdfgl/core/hash.hpp>
+#include <sdfgl/detail/core/hash.hpp>
 
 #include <cstddef>
 #include <cstdint>

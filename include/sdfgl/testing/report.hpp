@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sdfgl/core/text.hpp>
+#include <sdfgl/detail/core/text.hpp>
 
 #include <glm/vec3.hpp>
 

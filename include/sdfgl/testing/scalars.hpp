@@ -6,7 +6,7 @@
 
 #include <span>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
 
@@ -83,8 +83,8 @@ inline Report check_finite(const Sdf& node, const CheckOptions& options = {}) {
     for (const auto& [what, value] : results) {
       if (!is_finite(value)) {
         return {false,
-                concat({probe.subject(), ": at ", detail::show(points[i]), ", ", what, " is ",
-                        detail::show(value), ", but must be finite"}),
+                detail::concat({probe.subject(), ": at ", detail::show(points[i]), ", ", what,
+                                " is ", detail::show(value), ", but must be finite"}),
                 points[i], value};
       }
     }
@@ -158,4 +158,4 @@ inline Report check_gradient(const Sdf& node, const CheckOptions& options = {}) 
 
 }  // namespace sdfgl::testing
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

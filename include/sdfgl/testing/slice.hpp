@@ -3,7 +3,7 @@
 #include <sdfgl/io/png.hpp>
 #include <sdfgl/testing/probe.hpp>
 
-#include <sdfgl/core/macros_off.inc>
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::testing {
 
@@ -23,7 +23,7 @@ inline std::vector<std::uint8_t> slice(const Sdf& node, const SliceOptions& opti
   const detail::Probe probe{node, {}};
   const glm::dvec3 normal = glm::cross(glm::dvec3{options.right}, glm::dvec3{options.up});
   if (options.pixels < 1 || options.pixels > max_png_side) {
-    reject("slice", "pixels", options.pixels, concat({"from 1 to ", max_png_side}));
+    reject("slice", "pixels", options.pixels, detail::concat({"from 1 to ", max_png_side}));
   }
   if (!is_finite(glm::length(normal)) || glm::length(normal) == 0) {
     reject("slice", "up", options.up, "finite and not parallel to right");
@@ -77,4 +77,4 @@ inline void write_slice(const std::filesystem::path& path, const Sdf& node,
 
 }  // namespace sdfgl::testing
 
-#include <sdfgl/core/macros_on.inc>
+#include <sdfgl/detail/core/macros_on.inc>

@@ -1,0 +1,172 @@
+#pragma once
+
+#include <sdfgl/detail/glsl/names.hpp>
+#include <sdfgl/detail/trace/graph.hpp>
+
+#include <span>
+
+namespace sdfgl::detail {
+
+/// A graph as GLSL with holes: `@` and a digit stand for an input, `#` for the prefix of locals
+/// and a tab for the indent.
+struct Formula {
+  std::string statements;
+  std::string result;
+
+  /// Appends `text`, which is one of the two above. An input must bind as tightly as a name.
+  static void fill(std::string& out, std::string_view text, std::span<const std::string> inputs,
+                   std::string_view locals, std::string_view indent) {
+    std::size_t copied = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+      const char c = text[i];
+      if (c == '@' || c == '#' || c == '\t') {
+        out += text.substr(copied, i - copied);
+        out += c == '@'   ? inputs[static_cast<std::size_t>(text[++i] - '0')]
+               : c == '#' ? locals
+                          : indent;
+        copied = i + 1;
+      }
+    }
+    out += text.substr(copied);
+  }
+
+  /// Appends the statements to `out`, and returns the expression of the result.
+  SDFGL_COLD std::string write(std::string& out, std::span<const std::string> inputs,
+                               std::string_view locals = "v",
+                               std::string_view indent = "  ") const {
+    fill(out, statements, inputs, locals, indent);
+    std::string expression;
+    fill(expression, result, inputs, locals, indent);
+    return expression;
+  }
+};
+
+/// Prints a graph as a person would write it: a value gets a local only if it is used twice or is
+/// long. Locals are numbered by a fixed walk from the result, because compilers trace a call's
+/// arguments in different orders. It recurses on the depth of one formula, never of a tree.
+class FormulaPrinter {
+ public:
+  SDFGL_COLD static Formula print(const Graph& graph) {
+    FormulaPrinter printer{graph};
+    if (!graph.empty()) {
+      printer.count_uses(graph.result);
+      printer.formula_.result = printer.expression(graph.result).text;
+    }
+    return printer.formula_;
+  }
+
+ private:
+  enum Binding : std::uint8_t {
+    choice,
+    disjunction,
+    conjunction,
+    comparison,
+    sum,
+    product,
+    prefix,
+    atom
+  };
+
+  struct Expression {
+    std::string text;
+    Binding binding = atom;
+  };
+
+  explicit FormulaPrinter(const Graph& graph)
+      : graph_(graph), uses_(graph.size()), locals_(graph.size()) {}
+
+  // NOLINTBEGIN(misc-no-recursion)
+  SDFGL_COLD void count_uses(int id) {
+    // A swizzle is written out at each use, so each use is one of its vector.
+    if (uses_[static_cast<std::size_t>(id)]++ == 0 || graph_[id].op == Op::swizzle) {
+      for (const int operand_id : graph_[id].operands) {
+        if (operand_id >= 0) {
+          count_uses(operand_id);
+        }
+      }
+    }
+  }
+
+  /// Term `id` as an operand that binds at least as tightly as `needed`.
+  SDFGL_COLD std::string operand(int id, int needed = choice) {
+    const auto index = static_cast<std::size_t>(id);
+    if (locals_[index].empty()) {
+      const Expression e = expression(id);
+      const Op op = graph_[id].op;
+      const bool trivial = op == Op::input || op == Op::constant || op == Op::swizzle;
+      if (trivial || (uses_[index] == 1 && e.text.size() < 44)) {
+        return e.binding < needed ? concat({"(", e.text, ")"}) : e.text;
+      }
+      locals_[index] = concat({"#", local_count_++});
+      append(formula_.statements, {"\t", type_name(static_cast<std::size_t>(graph_[id].width)), " ",
+                                   locals_[index], " = ", e.text, ";\n"});
+    }
+    return locals_[index];
+  }
+
+  SDFGL_COLD Expression infix(const Term& term, std::string_view symbol, Binding binding) {
+    return {concat({operand(term.operands[0], binding), symbol,
+                    operand(term.operands[1], binding + 1)}),
+            binding};
+  }
+
+  SDFGL_COLD Expression call(const Term& term, std::string_view function) {
+    std::string text{function};
+    std::string_view before = "(";
+    for (const int id : term.operands) {
+      if (id >= 0) {
+        append(text, {before, operand(id)});
+        before = ", ";
+      }
+    }
+    return {text += ')'};
+  }
+
+  SDFGL_COLD Expression swizzle(const Term& term) {
+    std::string text = concat({operand(term.operands[0], atom), "."});
+    for (int i = 0; i < term.width; ++i) {
+      text += "xyzw"[term.detail >> (2 * i) & 3U];
+    }
+    return {text};
+  }
+
+  SDFGL_COLD Expression expression(int id) {
+    static constexpr std::array<std::string_view, 17> functions{
+        "min", "max", "abs",   "sqrt", "floor", "sin",   "cos", "acos", "atan",
+        "exp", "log", "clamp", "mix",  "sign",  "fract", "mod", "pow"};
+    const Term& term = graph_[id];
+    const auto [a, b, c, unused] = term.operands;
+    // clang-format off
+    switch (term.op) {
+    case Op::add: return infix(term, " + ", sum);
+    case Op::subtract: return infix(term, " - ", sum);
+    case Op::multiply: return infix(term, " * ", product);
+    case Op::divide: return infix(term, " / ", product);
+    case Op::less: return infix(term, " < ", comparison);
+    case Op::less_equal: return infix(term, " <= ", comparison);
+    case Op::both: return infix(term, " && ", conjunction);
+    case Op::either: return infix(term, " || ", disjunction);
+    case Op::negate: return {concat({"-", operand(a, atom)}), prefix};
+    case Op::invert: return {concat({"!", operand(a, atom)}), prefix};
+    case Op::select: return {concat({operand(a, disjunction), " ? ", operand(b, disjunction), " : ", operand(c, disjunction)}), choice};
+    case Op::length: return call(term, "length");
+    case Op::dot: return call(term, "dot");
+    case Op::construct: return call(term, type_name(static_cast<std::size_t>(term.width)));
+    case Op::transform: return {concat({"(", operand(a), " * vec4(", operand(b), ", 1.0)).xyz"})};
+    case Op::swizzle: return swizzle(term);
+    case Op::input: return {std::string{'@', static_cast<char>('0' + term.detail)}};
+    case Op::constant: return {float_literal(std::bit_cast<float>(term.detail)), term.detail >> 31U != 0 ? prefix : atom};
+    default: return call(term, functions[static_cast<std::size_t>(term.op) - static_cast<std::size_t>(Op::min)]);
+    }
+    // clang-format on
+  }
+  // NOLINTEND(misc-no-recursion)
+
+  const Graph& graph_;
+  std::vector<int> uses_;
+  std::vector<std::string> locals_;
+  int local_count_ = 0;
+  Formula formula_;
+};
+
+}  // namespace sdfgl::detail

@@ -1,0 +1,213 @@
+#pragma once
+
+// A field whose whole tree is written into the shader.
+
+#include <sdfgl/detail/analysis/sizes.hpp>
+#include <sdfgl/detail/shader/inline/bound_tests.hpp>
+#include <sdfgl/detail/shader/inline/functions.hpp>
+#include <sdfgl/detail/shader/inline/march.hpp>
+#include <sdfgl/node/sdf.hpp>
+
+#include <sdfgl/detail/core/macros_off.inc>
+
+namespace sdfgl::detail {
+
+class InlineCode {
+ public:
+  InlineCode(const Record& root, const CodeOptions& options)
+      : root_(root),
+        options_(options),
+        names_(options),
+        uniforms_(options.storage, names_.uniform("params")) {
+    check_solid(root);
+    tested_ = options.bound_tests && root.size <= limits::inline_nodes;
+  }
+
+  [[nodiscard]] std::uint64_t signature() {
+    // An option counts only where it changes the text.
+    const bool has_tests = tested_ && keeps_tests({root_, true, nullptr});
+    const Storage storage = has_tests || root_.vectors > 0 ? options_.storage : Storage::named;
+    if (storage == Storage::baked && root_.size > limits::inline_nodes) {
+      return root_.content;  // `code` refuses this tree, so it has no text
+    }
+    if (storage == Storage::baked) {
+      const SceneCode text = write();
+      return hash_mix(hash_mix(0, text.field), text.trace);
+    }
+    const std::uint64_t h = hash_mix(hash_mix(root_.hash, names_.uid), names_.prefix);
+    return hash_mix(h, (has_tests ? 1U : 0U) + (options_.soft ? 2U : 0U) +
+                           (storage == Storage::packed ? 4U : 0U));
+  }
+
+  [[nodiscard]] Params params() {
+    uniforms_.params.reserve(options_.storage == Storage::named ? 3 * root_.size + 40 : 40);
+    for (const Occurrence& occurrence : occurrences_of(root_)) {
+      uniforms_.add(occurrence, names_.uniform_uid, nullptr);
+    }
+    const ChainPlan chains = plan();
+    const BoundTests stored{chains, slope_, names_, uniforms_, false};
+    return finish_params(chains);
+  }
+
+  [[nodiscard]] SDFGL_COLD SceneCode code() {
+    constexpr std::string_view way_out =
+        "; draw it with gl::Renderer or assemble a PrunedScene, which has no such limit";
+    if (root_.size > limits::inline_nodes) {
+      fail({"the tree has ", root_.size, " nodes, over the limit of ", limits::inline_nodes,
+            " for an inline shader", way_out});
+    }
+    if (vectors_needed(0) > budget()) {
+      fail({"the tree needs ", vectors_needed(0), " uniform vectors, over the budget of ", budget(),
+            way_out, ", or use Storage::packed, Storage::baked or a larger uniform_budget"});
+    }
+    return write();
+  }
+
+ private:
+  [[nodiscard]] std::size_t budget() const {
+    return static_cast<std::size_t>(glm::max(options_.uniform_budget, 0));
+  }
+
+  std::size_t node_vectors() {
+    if (options_.storage == Storage::named) {
+      return root_.vectors;
+    }
+    if (options_.storage == Storage::packed && packed_vectors_ == 0) {
+      Uniforms packed{Storage::packed};
+      for (const Occurrence& occurrence : occurrences_of(root_)) {
+        packed.add(occurrence, {}, nullptr);
+      }
+      packed_vectors_ = packed.vectors;
+    }
+    return packed_vectors_;
+  }
+
+  [[nodiscard]] std::size_t other_vectors() const {
+    const std::size_t fixed = 2U + (root_.steep ? 1U : 0U) + (options_.soft ? 1U : 0U);
+    return static_cast<std::size_t>(options_.reserved_vectors) + fixed;
+  }
+
+  std::size_t vectors_needed(std::size_t for_tests) {
+    return other_vectors() + node_vectors() + (options_.storage == Storage::baked ? 0 : for_tests);
+  }
+
+  /// A tree that fits only without its bound tests goes without them.
+  bool keeps_tests(const ChainPlan& chains) {
+    const std::size_t for_tests = BoundTests::vectors(chains);
+    // No storage needs more than the named one, whose count takes no walk.
+    return chains.has_tests() && (other_vectors() + root_.vectors + for_tests <= budget() ||
+                                  vectors_needed(for_tests) <= budget());
+  }
+
+  ChainPlan plan() {
+    band_ = {0, options_.soft ? soft_reach(root_) : 0};
+    slope_ = step_slope(root_, band_);
+    ChainPlan made{root_, tested_, &band_};
+    return tested_ && !keeps_tests(made) ? ChainPlan{root_, false, &band_} : std::move(made);
+  }
+
+  Params finish_params(const ChainPlan& chains) {
+    Params all = uniforms_.finish();
+    add_box(all, names_, bounds_of(root_, band_.high));
+    if (chains.unguarded.steep) {
+      all.add(names_.uniform("slope"), glm::min(slope_, chains.unguarded.slope));
+    }
+    if (options_.soft) {
+      all.add(names_.uniform("reach"), band_.high);
+    }
+    return all;
+  }
+
+  SDFGL_COLD SceneCode write() {
+    const std::vector<Occurrence> occurrences = occurrences_of(root_);
+    std::vector<NodeInputs> inputs(occurrences.size());
+    for (const Occurrence& occurrence : occurrences) {
+      uniforms_.add(occurrence, names_.uniform_uid, &inputs[occurrence.index]);
+    }
+    const ChainPlan chains = plan();
+    if (options_.webgl && chains.call_depth > 240) {
+      fail({"the tree nests up to ", chains.call_depth,
+            " deep, over the limit of 240 for an inline "
+            "WebGL shader; merge nested transforms, or assemble a PrunedScene"});
+    }
+    SceneCode code;
+    const BoundTests tests{chains, slope_, names_, uniforms_, true};
+    code.params = finish_params(chains);
+    const ChainWriter chain_writer{chains, names_.prefix, tests.slopes()};
+    if (root_.steep) {
+      code.field = names_.expand(calm_glsl);
+    }
+    chain_writer.write_masks(code.field, "float ", true);
+    code.field += '\n';
+    for (const Channel channel : {Channel::none, Channel::color, Channel::tag}) {
+      FunctionWriter writer{code.field, names_.prefix, names_.uid, channel};
+      if (!writer.coats() || root_.coated(channel)) {
+        write_functions(writer, chain_writer, chains, occurrences, inputs);
+      }
+      write_entry(writer, root_, names_.prefix, channel);
+    }
+    code.field += names_.expand(concat({unit_glsl, inline_normal_glsl, default_normal_glsl}));
+    const bool rolled = options_.whole_program && !options_.webgl && root_.leaves >= 16;
+    // A colour from inside the solid can depend on operands that are nowhere near the surface.
+    code.trace = names_.expand(concat(
+        {rolled ? no_unrolling_glsl : "", hit_glsl, options_.soft ? reach_glsl : "",
+         tests.glsl(chain_writer), trace_start_glsl,
+         replace_all(inline_march_glsl, "STRIDE",
+                     root_.steep ? steep_stride_glsl : plain_stride_glsl),
+         trace_hit_glsl, root_.exposed ? "  $_release();\n" : "  if (hit.inside) $_release();\n",
+         inline_finish_glsl}));
+    return code;
+  }
+
+  const Record& root_;
+  const CodeOptions& options_;
+  ShaderNames names_;
+  Uniforms uniforms_;
+  bool tested_ = false;
+  std::size_t packed_vectors_ = 0;
+  Interval band_;
+  float slope_ = 1;
+};
+
+inline SceneCode inline_code(const Sdf& tree, const CodeOptions& options) {
+  return InlineCode{tree.record(), options}.code();
+}
+
+inline Params inline_params(const Sdf& tree, const CodeOptions& options) {
+  return InlineCode{tree.record(), options}.params();
+}
+
+inline std::uint64_t inline_signature(const Sdf& tree, const CodeOptions& options) {
+  return InlineCode{tree.record(), options}.signature();
+}
+
+/// The uniform of a parameter of the first node called `name`.
+SDFGL_COLD inline std::string inline_uniform_name(const Sdf& tree, std::string_view name,
+                                                  std::string_view parameter,
+                                                  const CodeOptions& options) {
+  if (options.storage != Storage::named) {
+    fail(
+        {"node \"", name, "\": ", parameter, " has a uniform of its own only with Storage::named"});
+  }
+  for (const Occurrence& occurrence : occurrences_of(tree.record())) {
+    if (name.empty() || occurrence.node->name != name) {
+      continue;
+    }
+    std::string known;
+    for (const FieldInfo& info : occurrence.node->kind->parameters) {
+      if (info.name == parameter) {
+        std::string uniform = "u";
+        occurrence.append_name(uniform, ShaderNames{options}.uniform_uid);
+        return concat({uniform, "_", parameter});
+      }
+      append(known, {known.empty() ? "" : ", ", info.name});
+    }
+    fail({describe(*occurrence.node), " has no uniform for \"", parameter,
+          "\"; its uniforms are for ", known.empty() ? "nothing" : known});
+  }
+  fail_unknown_name(name);
+}
+
+}  // namespace sdfgl::detail
+
+#include <sdfgl/detail/core/macros_on.inc>

@@ -1,0 +1,239 @@
+#pragma once
+
+#include <sdfgl/kind/declarations.hpp>
+#include <sdfgl/kind/kind.hpp>
+
+#include <atomic>
+#include <utility>
+
+namespace sdfgl::detail {
+
+/// Something worked out from a tree on first use, and kept with its root.
+struct Cached {
+  Cached() = default;
+  Cached(const Cached&) = delete;
+  Cached& operator=(const Cached&) = delete;
+  virtual ~Cached() { delete older; }
+
+  mutable const Cached* older = nullptr;  ///< the next in a list of retired ones
+};
+
+/// One node of a run-time tree. It never changes once it is shared, and it sums up its subtree so
+/// that most questions need no walk.
+class Record {
+ public:
+  const Kind* kind = nullptr;
+  std::array<const Record*, 2> children{};
+  std::string name;
+  /// The parameters' numbers; then, for an array, its length and its items.
+  std::vector<float> arguments;
+  Blend blend;
+  glm::vec4 coat{0.0f};
+
+  std::size_t size = 1;     ///< nodes once shared subtrees are expanded; stops just past the limit
+  std::size_t leaves = 1;   ///< primitives, counted likewise
+  std::size_t vectors = 0;  ///< uniform registers that named parameters take, counted likewise
+  double work = 1;          ///< formulas run for one point, at most
+  std::uint64_t hash = 0;   ///< of the structure, without names or values
+  int dimension = 3;        ///< 2 or 3; empty space, which suits both, has 0
+  bool painted = false, tagged = false, steep = false;  ///< true if so for any node of the subtree
+  bool mottled = false;       ///< the colour or the tag varies from place to place
+  bool exposed = false;       ///< a cut in the subtree lays open the inside of a mottled body
+  std::uint64_t content = 0;  ///< a hash of the structure and the values
+
+  Record() = default;
+  Record(const Record&) = delete;
+  Record& operator=(const Record&) = delete;
+  virtual ~Record() {
+    delete program.load(std::memory_order_relaxed);
+    delete retired_.load(std::memory_order_relaxed);
+  }
+
+  [[nodiscard]] virtual std::vector<FieldValue> values() const = 0;
+  /// The same node, unnamed, over other children.
+  [[nodiscard]] virtual Ref over(const Ref* new_children) const = 0;
+
+  // The node's optional declarations, with their defaults filled in; docs/writing-nodes.md has the
+  // contract of each.
+  [[nodiscard]] virtual Extent extent(const Bounds& child, float level) const = 0;
+  [[nodiscard]] virtual Interval child_band(Interval band) const = 0;
+  [[nodiscard]] virtual Bounds child_region(const Bounds& region) const = 0;
+  [[nodiscard]] virtual float lipschitz(const Bounds& region) const = 0;
+  [[nodiscard]] virtual float stretch(const Bounds& region) const = 0;
+  [[nodiscard]] virtual float stretch_at_child(const Bounds& child_region) const = 0;
+  [[nodiscard]] virtual Placement placement() const = 0;
+
+  [[nodiscard]] std::size_t item_count() const {
+    return kind->has(Stage::accumulate) ? (arguments.size() - kind->argument_count) / 4 : 0;
+  }
+
+  [[nodiscard]] bool coated() const { return painted || tagged; }
+  [[nodiscard]] bool coated(Channel channel) const {
+    return channel == Channel::color ? painted : tagged;
+  }
+
+  /// Which child of a combiner has more nodes. Taking it first keeps stacks logarithmic.
+  [[nodiscard]] std::size_t heavy() const { return children[1]->size > children[0]->size ? 1 : 0; }
+
+  /// Fills in the summary, once the rest is set. `samples` is the most taken of the child.
+  void sum_up(double samples) {
+    hash = hash_mix(kind->hash, item_count());
+    work = 1 + static_cast<double>(item_count());
+    leaves = kind->arity() == 0 ? 1 : 0;
+    painted = kind->channel == Channel::color;
+    tagged = kind->channel == Channel::tag;
+    steep = kind->steep;
+    content = hash_numbers(kind->hash, arguments);
+    vectors = item_count();
+    for (const FieldInfo& parameter : kind->parameters) {
+      vectors += (number_count(parameter.type) + 3) / 4;
+    }
+    for (std::size_t i = 0; i < kind->arity(); ++i) {
+      const Record& child = *children[i];
+      child.owners_ += one_parent;
+      hash = hash_mix(hash, child.hash);
+      size = capped(size + child.size);
+      leaves = capped(leaves + child.leaves);
+      vectors += size > limits::nodes ? 0 : child.vectors;
+      work += child.work < 1e18 ? samples * child.work : child.work;
+      painted = painted || child.painted;
+      tagged = tagged || child.tagged;
+      steep = steep || child.steep;
+      mottled = mottled || child.mottled;
+      exposed = exposed || child.exposed;
+      content = hash_mix(content, child.content);
+    }
+    if (kind->role == Role::combiner) {
+      const bool cuts = blend.type == Blend::Type::cut;
+      mottled = mottled || children[1]->coated() || (!cuts && children[0]->coated());
+      exposed = exposed || (cuts && children[0]->mottled);
+    }
+  }
+
+  /// Undoes `sum_up`'s claim, before the children are released.
+  [[gnu::noinline]] void disown_children() const {
+    for (std::size_t i = 0; i < kind->arity(); ++i) {
+      children[i]->owners_ -= one_parent;
+    }
+  }
+
+  /// True if anything but one parent may hold this record.
+  [[nodiscard]] bool shared() const {
+    return owners_.load(std::memory_order_relaxed) % one_parent > 1;
+  }
+
+  /// Lasts only while something other than a parent holds the record.
+  mutable std::atomic<const Cached*> program{nullptr};
+
+ private:
+  friend class Ref;
+
+  static std::size_t capped(std::size_t n) { return n > limits::nodes ? limits::nodes + 1 : n; }
+
+  [[nodiscard]] bool has_one_handle() const {
+    const std::uint64_t owners = owners_.load();
+    return owners % one_parent - owners / one_parent == 1;
+  }
+
+  /// Without this, a tree that is evaluated as it grows would keep a program for every former root.
+  void drop_program_with_last_handle() const {
+    if (program.load(std::memory_order_relaxed) == nullptr || !has_one_handle()) {
+      return;
+    }
+    const Cached* taken = program.exchange(nullptr);
+    if (has_one_handle()) {
+      delete taken;
+    } else if (taken != nullptr) {
+      // Another thread has just got a handle from a parent, and may be running the program.
+      taken->older = retired_.exchange(taken);
+    }
+  }
+
+  /// Counts every owner in the low half, and again in the high half those that are parents.
+  static constexpr std::uint64_t one_parent = std::uint64_t{1} << 32U;
+  mutable std::atomic<std::uint64_t> owners_{0};
+  mutable std::atomic<const Cached*> retired_{nullptr};
+  mutable const Record* next_to_delete_ = nullptr;
+};
+
+/// Shared ownership of a record.
+class Ref {
+ public:
+  Ref() = default;
+  explicit Ref(const Record* record) : record_(record) {
+    if (record_ != nullptr) {
+      ++record_->owners_;
+    }
+  }
+  Ref(const Ref& other) : Ref(other.record_) {}
+  Ref(Ref&& other) noexcept : record_(std::exchange(other.record_, nullptr)) {}
+  Ref& operator=(Ref other) noexcept {
+    std::swap(record_, other.record_);
+    return *this;
+  }
+  ~Ref() {
+    if (record_ != nullptr) {
+      release(record_);
+    }
+  }
+
+  [[nodiscard]] const Record* get() const { return record_; }
+  const Record& operator*() const { return *record_; }
+  const Record* operator->() const { return record_; }
+  explicit operator bool() const { return record_ != nullptr; }
+
+  /// Names a record that was just made, before anyone else has it.
+  [[nodiscard]] Ref named(std::string_view name) && {
+    const_cast<Record*>(record_)->name = name;
+    return std::move(*this);
+  }
+
+ private:
+  /// Deleting a record releases its children. They queue up here, so depth costs no stack.
+  [[gnu::noinline]] static void release(const Record* record) noexcept {
+    record->drop_program_with_last_handle();
+    if (record->owners_.fetch_sub(1, std::memory_order_acq_rel) != 1) {
+      return;
+    }
+    thread_local const Record* queue = nullptr;
+    thread_local bool deleting = false;
+    record->next_to_delete_ = std::exchange(queue, record);
+    if (!std::exchange(deleting, true)) {
+      while (queue != nullptr) {
+        delete std::exchange(queue, queue->next_to_delete_);
+      }
+      deleting = false;
+    }
+  }
+
+  const Record* record_ = nullptr;
+};
+
+/// Call before walking a tree in its expanded form.
+inline void check_size(const Record& root) {
+  if (root.size > limits::nodes) {
+    fail({"the tree has more than the limit of ", limits::nodes,
+          " nodes, counting a shared subtree once for each use; Repeat makes copies for free"});
+  }
+  if (root.work > static_cast<double>(limits::work)) {
+    fail({"one point of the tree would run more than the limit of ", limits::work,
+          " formulas; nest fewer repetitions"});
+  }
+}
+
+/// For messages: `sphere`, or `sphere "ball"`.
+SDFGL_COLD inline std::string describe(const Record& record) {
+  return record.name.empty() ? std::string{record.kind->name}
+                             : concat({record.kind->name, " \"", record.name, "\""});
+}
+
+/// Call before drawing a tree.
+inline void check_solid(const Record& root) {
+  check_size(root);
+  if (root.dimension == 2) {
+    fail({describe(root),
+          " is a 2D profile, and a shader needs a 3D shape: use Extrude or Revolve"});
+  }
+}
+
+}  // namespace sdfgl::detail

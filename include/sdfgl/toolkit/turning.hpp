@@ -1,0 +1,79 @@
+#pragma once
+
+// Boxes around things that turn about an axis.
+
+#include <sdfgl/detail/core/attributes.hpp>
+#include <sdfgl/kind/declarations.hpp>
+
+#include <cmath>
+#include <utility>
+
+#include <sdfgl/detail/core/macros_off.inc>
+
+namespace sdfgl::toolkit {
+
+inline constexpr float half_turn = 3.14159265f;
+inline constexpr float full_turn = 2 * half_turn;
+
+/// A plane of rotation, as two axes. Positive angles turn the first toward the second.
+struct TurningPlane {
+  int u, v;
+};
+inline constexpr TurningPlane about_y{2, 0};
+inline constexpr TurningPlane about_z{0, 1};
+
+/// The greatest distance of a point of `box` from the axis.
+inline float outer_radius(const Bounds& box, TurningPlane plane) {
+  const glm::vec3 corner = glm::max(glm::abs(box.min), glm::abs(box.max));
+  return box.empty() ? 0 : std::hypot(corner[plane.u], corner[plane.v]);
+}
+
+/// The least.
+inline float inner_radius(const Bounds& box, TurningPlane plane) {
+  const glm::vec3 gap = glm::max(glm::max(box.min, -box.max), 0.0f);
+  return std::hypot(gap[plane.u], gap[plane.v]);
+}
+
+/// A box around `box` turned by every angle from one of the two to the other.
+SDFGL_COLD inline Bounds swept(const Bounds& box, TurningPlane plane, float from, float to) {
+  if (box.empty() || (from == 0 && to == 0)) {
+    return box;
+  }
+  const auto [u, v] = plane;
+  const float outer = outer_radius(box, plane);
+  Bounds out = box;
+  out.max[u] = out.max[v] = outer;
+  out.min[u] = out.min[v] = -outer;
+  if (!is_finite(outer) || !is_finite(to - from) || std::abs(to - from) >= full_turn) {
+    return out;
+  }
+  std::swap(out.min[u], out.max[u]);
+  std::swap(out.min[v], out.max[v]);
+  const float slack = 4e-7f * glm::max(std::abs(from), std::abs(to));
+  for (int corner = 0; corner < 4; ++corner) {
+    const float x = (corner % 2 == 0 ? box.min : box.max)[u];
+    const float y = (corner / 2 == 0 ? box.min : box.max)[v];
+    const float first = std::atan2(y, x) + glm::min(from, to) - slack;
+    const float last = std::atan2(y, x) + glm::max(from, to) + slack;
+    // A corner's arc reaches furthest at its two ends, and where it crosses an axis.
+    for (int i = 0; i < 6; ++i) {
+      const float crossing = (std::floor(first / (half_turn / 2)) + static_cast<float>(i));
+      const float angle = glm::clamp(crossing * (half_turn / 2), first, last);
+      glm::vec3 point = box.min;
+      point[u] = std::hypot(x, y) * std::cos(angle);
+      point[v] = std::hypot(x, y) * std::sin(angle);
+      out = out.merged({point, point});
+    }
+  }
+  return out;
+}
+
+/// `box`, and the ball around the part of it that is within `radius` of the Y axis.
+inline Extent within_cylinder(const Bounds& box, float radius) {
+  const glm::vec3 middle = box.center();
+  return {box, std::hypot(radius + std::hypot(middle.x, middle.z), 0.5f * box.size().y)};
+}
+
+}  // namespace sdfgl::toolkit
+
+#include <sdfgl/detail/core/macros_on.inc>
