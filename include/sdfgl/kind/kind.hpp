@@ -60,15 +60,17 @@ struct Kind {
   std::size_t argument_count = 0;  ///< numbers in all the parameters
 
   Channel channel = Channel::none;  ///< what a modifier coats its child with
-  bool convex = false;              ///< a primitive's value is convex along every line
-  bool exact = false;               ///< outside, the value is the distance if the child's is
-  bool symmetric = false;           ///< convex, and even along each axis about its box's centre
-  bool linear = false;              ///< a modifier has a Placement
-  bool reads_point = false;         ///< a modifier's `finish` takes the point
-  bool steep = false;               ///< its Lipschitz factor may differ from 1
-  glm::vec2 start{0.0f};            ///< the state before the first item of an array
-  std::string_view glsl;            ///< a primitive's own GLSL body, in place of a graph
-  std::string_view glsl_helpers;    ///< definitions that the body needs
+  bool convex = false;              ///< see docs/writing-nodes.md for this and the next three
+  bool exact = false;
+  bool symmetric = false;
+  bool steady = false;
+  bool narrows = false;           ///< it declares `narrow`
+  bool linear = false;            ///< a modifier has a Placement
+  bool reads_point = false;       ///< a modifier's `finish` takes the point
+  bool steep = false;             ///< its Lipschitz factor may differ from 1
+  glm::vec2 start{0.0f};          ///< the state before the first item of an array
+  std::string_view glsl;          ///< a primitive's own GLSL body, in place of a graph
+  std::string_view glsl_helpers;  ///< definitions that the body needs
 
   std::array<detail::Graph, detail::stage_count> graphs;
   std::uint64_t hash = 0;  ///< equal for kinds that print the same GLSL

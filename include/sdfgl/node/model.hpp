@@ -27,6 +27,9 @@ SDFGL_COLD inline void complete(Kind& kind) {
   kind.hash = hash_mix(hash_mix(hash_mix(0, kind.prefix), kind.glsl), kind.glsl_helpers);
   kind.hash = hash_mix(kind.hash, static_cast<std::uint64_t>(kind.channel));
   kind.hash = hash_mix(kind.hash, concat({kind.start.x, " ", kind.start.y}));
+  kind.hash = hash_mix(kind.hash, (kind.convex ? 1U : 0U) + (kind.steady ? 2U : 0U) +
+                                      (kind.steep ? 4U : 0U) + (kind.linear ? 8U : 0U) +
+                                      (kind.narrows ? 16U : 0U));
   for (const FieldInfo& parameter : kind.parameters) {
     if (to_uid(parameter.name, "field name") != parameter.name) {
       fail({kind.name, ": the field name \"", parameter.name,
@@ -105,6 +108,9 @@ class Model final : public Record {
         fail({N::name, ": it takes up to ", node_.most_samples(), " samples, over the limit of ",
               limits::samples});
       }
+      Narrowing all;
+      narrow(all);
+      copies = glm::max(all.copy_count(), 1.0);
     }
     if constexpr (HasCoat<N>) {
       const Vec4<F32> own = stages().coat();
@@ -202,6 +208,12 @@ class Model final : public Record {
     }
   }
 
+  void narrow([[maybe_unused]] Narrowing& cell) const override {
+    if constexpr (requires { &N::narrow; }) {
+      node_.narrow(cell);
+    }
+  }
+
  private:
   template <class... Values>
   static Ref construct([[maybe_unused]] const Ref* over_children, const Values&... values) {
@@ -271,6 +283,8 @@ class Model final : public Record {
     // clang-format off
     if constexpr (requires { N::prefix; }) { k.prefix = N::prefix; }
     if constexpr (requires { N::convex; }) { k.convex = N::convex; }
+    if constexpr (requires { N::steady; }) { k.steady = N::steady; }
+    if constexpr (requires { &N::narrow; }) { k.narrows = true; }
     if constexpr (requires { N::exact; }) { k.exact = N::exact; }
     if constexpr (requires { N::symmetric; }) { k.symmetric = N::symmetric; }
     if constexpr (HasOwnGlsl<N>) { k.glsl = N::glsl; }

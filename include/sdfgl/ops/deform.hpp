@@ -61,6 +61,12 @@ struct Twist : Modifier<Twist<Child>> {
     return twisted(region, -radians_per_unit);
   }
 
+  void narrow(Narrowing& cell) const {
+    const float rate = std::abs(radians_per_unit);
+    const float radius = toolkit::outer_radius(cell.region, toolkit::about_y);
+    cell.curvature = rate + detail::times(rate * rate, radius);
+  }
+
  private:
   static Bounds twisted(const Bounds& box, float rate) {
     return toolkit::swept(box, toolkit::about_y, detail::times(rate, box.min.y),
@@ -111,6 +117,13 @@ struct Bend : Modifier<Bend<Child>> {
   [[nodiscard]] Bounds child_region(const Bounds& region) const {
     return toolkit::swept(region, toolkit::about_z, -std::atan(slope_at(region.min.x)),
                           -std::atan(slope_at(region.max.x)));
+  }
+
+  /// The angle changes by at most k / 2 for each unit of x, and that by at most 0.65 (k / 2)^2.
+  void narrow(Narrowing& cell) const {
+    const float rate = std::abs(slope_at(1));
+    const float radius = toolkit::outer_radius(cell.region, toolkit::about_z);
+    cell.curvature = 2 * rate + detail::times(1.2f * rate * rate, radius);
   }
 
  private:
@@ -165,6 +178,24 @@ struct Taper : Modifier<Taper<Child>> {
     return tapered(box, false);
   }
   [[nodiscard]] Bounds child_region(const Bounds& region) const { return tapered(region, true); }
+
+  /// Past its ends it only scales, and between them it is smooth.
+  void narrow(Narrowing& cell) const {
+    const Bounds& box = cell.region;
+    if (box.min.y >= half_height || box.max.y <= -half_height) {
+      glm::mat4 shrink{1.0f};
+      shrink[0].x = shrink[2].z = 1 / (box.min.y >= half_height ? top_scale : bottom_scale);
+      cell.copies.push_back({shrink});
+    } else if (box.min.y >= -half_height && box.max.y <= half_height) {
+      const auto at = [&](float y) {
+        return scale_at<F32>(y, bottom_scale, top_scale, half_height).raw;
+      };
+      const float least = glm::min(at(box.min.y), at(box.max.y));
+      const float rate = std::abs(top_scale - bottom_scale) / (2 * half_height * least);
+      const float radius = toolkit::outer_radius(box, toolkit::about_y);
+      cell.curvature = (rate + detail::times(2 * rate * rate, radius)) / least;
+    }
+  }
 
  private:
   template <Scalar T>

@@ -43,6 +43,27 @@ struct Elongate : Modifier<Elongate<Child>> {
     return {region.min - glm::clamp(region.min, -half_lengths, half_lengths),
             region.max - glm::clamp(region.max, -half_lengths, half_lengths)};
   }
+
+  /// Along each axis the warp is straight in the gap and beyond either end of it.
+  void narrow(Narrowing& cell) const {
+    glm::mat4 shift{1.0f};
+    bool in_gap = false;
+    for (int i = 0; i < 3; ++i) {
+      const float half = half_lengths[i];
+      if (cell.region.min[i] >= half || cell.region.max[i] <= -half || half == 0) {
+        shift[3][i] = cell.region.min[i] >= half ? -half : half;
+      } else if (cell.region.min[i] >= -half && cell.region.max[i] <= half) {
+        in_gap = true;
+      } else {
+        return;
+      }
+    }
+    if (in_gap) {
+      cell.curvature = 0;
+    } else {
+      cell.copies.push_back({shift});
+    }
+  }
 };
 
 }  // namespace sdfgl

@@ -20,7 +20,7 @@ struct Extrude : Modifier<Extrude<Child>> {
   static constexpr auto fields =
       field_list(field("half_height", &Extrude::half_height, non_negative));
   static constexpr int takes = 2, gives = 3;
-  static constexpr bool exact = true;
+  static constexpr bool exact = true, convex = true;
 
   Extrude(Child profile_, float half_height_)
       : profile(std::move(profile_)), half_height(half_height_) {
@@ -44,6 +44,14 @@ struct Extrude : Modifier<Extrude<Child>> {
     }
     return box;
   }
+
+  /// Away from its ends it is the profile.
+  void narrow(Narrowing& cell) const {
+    const float past_end = glm::max(-cell.region.min.z, cell.region.max.z) - half_height;
+    if (past_end < glm::min(cell.band.low, 0.0f)) {
+      cell.lines.push_back({1, 0});
+    }
+  }
 };
 
 /// The part of a profile with x >= 0, turned about Y. Exact if the profile is, and lies on that
@@ -56,6 +64,7 @@ struct Revolve : Modifier<Revolve<Child>> {
   static constexpr auto fields = field_list();
   static constexpr int takes = 2, gives = 3;
   static constexpr float stretch = 1;
+  static constexpr bool steady = true;
 
   explicit Revolve(Child profile_) : profile(std::move(profile_)) { this->validate(); }
 

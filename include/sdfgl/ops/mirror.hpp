@@ -18,6 +18,7 @@ struct Mirror : Modifier<Mirror<Child>> {
   static constexpr auto fields = field_list(field("normal", &Mirror::normal));
   static constexpr auto parameters = field_list(field("normal", &Mirror::unit_normal));
   static constexpr float stretch = 1;
+  static constexpr bool steady = true;
 
   Mirror(Child child_, glm::vec3 normal_) : child(std::move(child_)), normal(normal_) {
     this->validate();
@@ -43,6 +44,18 @@ struct Mirror : Modifier<Mirror<Child>> {
     return kept(region).merged(kept(reflected(region)));
   }
 
+  /// Off the seam it is the child, or its reflection.
+  void narrow(Narrowing& cell) const {
+    glm::mat4 to_height{0.0f};
+    for (int i = 0; i < 3; ++i) {
+      to_height[i].x = unit_normal[i];
+    }
+    const Bounds heights = cell.region.transformed(to_height);
+    if (heights.min.x >= 0 || heights.max.x <= 0) {
+      cell.copies.push_back({heights.min.x >= 0 ? glm::mat4{1.0f} : reflection()});
+    }
+  }
+
  private:
   /// `box` without the side that is thrown away, if the plane lies across an axis.
   [[nodiscard]] Bounds kept(const Bounds& box) const {
@@ -55,12 +68,14 @@ struct Mirror : Modifier<Mirror<Child>> {
     return box.intersected(side);
   }
 
-  [[nodiscard]] Bounds reflected(const Bounds& box) const {
-    glm::mat4 reflection{1.0f};
+  [[nodiscard]] Bounds reflected(const Bounds& box) const { return box.transformed(reflection()); }
+
+  [[nodiscard]] glm::mat4 reflection() const {
+    glm::mat4 matrix{1.0f};
     for (int i = 0; i < 3; ++i) {
-      reflection[i] -= glm::vec4{2 * unit_normal[i] * unit_normal, 0.0f};
+      matrix[i] -= glm::vec4{2 * unit_normal[i] * unit_normal, 0.0f};
     }
-    return box.transformed(reflection);
+    return matrix;
   }
 };
 

@@ -35,7 +35,7 @@ struct Shell : Modifier<Shell<Child>> {
 
   static constexpr std::string_view name = "shell";
   static constexpr auto fields = field_list(field("thickness", &Shell::thickness, non_negative));
-  static constexpr bool exact = true;
+  static constexpr bool exact = true, convex = true;
 
   Shell(Child child_, float thickness_) : child(std::move(child_)), thickness(thickness_) {
     this->validate();
@@ -49,6 +49,12 @@ struct Shell : Modifier<Shell<Child>> {
   [[nodiscard]] Interval child_band(Interval band) const {
     const float reach = glm::max(band.high + 0.5f * thickness, 0.0f);
     return {-reach, reach};
+  }
+
+  /// Most cells meet only one face of the wall, and so keep only one of these.
+  void narrow(Narrowing& cell) const {
+    cell.lines.push_back({1, -0.5f * thickness});
+    cell.lines.push_back({-1, -0.5f * thickness});
   }
 };
 

@@ -79,20 +79,12 @@ struct Wheel {
         !is_finite(toolkit::outer_radius(box, toolkit::about_z))) {
       return;
     }
-    const glm::vec2 middle{box.center()};
-    Interval angles{0, 0};
-    for (const float x : {box.min.x, box.max.x}) {
-      for (const float y : {box.min.y, box.max.y}) {
-        const float angle = std::atan2(middle.x * y - middle.y * x, middle.x * x + middle.y * y);
-        angles = {glm::min(angles.low, angle), glm::max(angles.high, angle)};
-      }
-    }
+    const Interval angles = toolkit::angles_of(box, toolkit::about_z);
     const float span = angles.high - angles.low;
     // A wider core would also favour copies that lie opposite the point.
     if (span / sector + 2 < count && 3 * span + sector <= toolkit::full_turn) {
-      const float facing = std::atan2(middle.y, middle.x);
       const float inset = glm::min(0.5f * span / sector, around.capped() ? 0.5f : 0.0f);
-      const float first = 0.5f - (facing + angles.high) / sector + inset;
+      const float first = 0.5f - angles.high / sector + inset;
       window = {1 / sector, first, first + (span / sector - 2 * inset), sector};
     }
   }
@@ -115,7 +107,7 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
   static constexpr auto parameters = field_list(
       field("across", &Wheel::across), field("ahead", &Wheel::ahead),
       field("window", &Wheel::window), field("ring", &Wheel::ring), field("cap", &Wheel::cap));
-  static constexpr bool exact = true;
+  static constexpr bool exact = true, steady = true;
 
   PolarRepeat(Child child_, int count_, glm::vec3 axis_)
       : child(std::move(child_)), count(count_), axis(axis_) {
@@ -172,6 +164,30 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
 
   /// Any copy may decide the value at the far end of a step that starts in the region.
   [[nodiscard]] Bounds child_region(const Bounds& region) const { return turned(region); }
+
+  /// Below the cap it is the copies that some point of the region looks at.
+  void narrow(Narrowing& cell) const {
+    if (cell.band.high >= cap && cap < far_away) {
+      return;
+    }
+    const Bounds local = cell.region.transformed(to_local());
+    int first = 0;
+    int last = count - 1;
+    if (window.x != 0 && toolkit::inner_radius(local, toolkit::about_z) > 0 &&
+        is_finite(toolkit::outer_radius(local, toolkit::about_z))) {
+      const Interval angles = toolkit::angles_of(local, toolkit::about_z);
+      first = static_cast<int>(std::floor(angles.low * window.x + window.y));
+      last =
+          glm::min(static_cast<int>(std::floor(angles.high * window.x + window.z)), first + last);
+    }
+    for (int i = first; i <= last; ++i) {
+      const float angle = static_cast<float>((i % count + count) % count) * window.w;
+      const glm::vec3 across_moves = across * (std::cos(angle) - 1) - ahead * std::sin(angle);
+      const glm::vec3 ahead_moves = ahead * (std::cos(angle) - 1) + across * std::sin(angle);
+      cell.copies.push_back({glm::mat4{glm::mat3{1.0f} + glm::outerProduct(across_moves, across) +
+                                       glm::outerProduct(ahead_moves, ahead)}});
+    }
+  }
 
  private:
   template <Scalar T>

@@ -87,7 +87,7 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
                  field("final_copy", &Tiling::final_copy), field("first", &Tiling::first),
                  field("last", &Tiling::last), field("low", &Tiling::low),
                  field("high", &Tiling::high), field("cap", &Tiling::cap));
-  static constexpr bool exact = true;
+  static constexpr bool exact = true, steady = true;
 
   Repeat(Child child_, glm::vec3 period_, glm::ivec3 count_)
       : child(std::move(child_)), period(period_), count(count_) {
@@ -134,6 +134,20 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
   /// Any copy may decide the value at the far end of a step that starts in the region.
   [[nodiscard]] Bounds child_region(const Bounds& region) const {
     return dragged(region, -period * final_copy);
+  }
+
+  /// Below the cap it is the copies that some point of the region looks at.
+  void narrow(Narrowing& cell) const {
+    if (cell.band.high >= cap && cap < far_away) {
+      return;
+    }
+    const glm::vec3 a = glm::max(cell.region.min, -far_away) * frequency;
+    const glm::vec3 b = glm::min(cell.region.max, far_away) * frequency;
+    const glm::vec3 from = glm::floor(glm::clamp(glm::min(a, b) + first, glm::vec3{0}, final_copy));
+    const glm::vec3 to = glm::floor(glm::clamp(glm::max(a, b) + last, glm::vec3{0}, final_copy));
+    glm::mat4 shift{1.0f};
+    shift[3] = {-period * from, 1};
+    cell.copies.push_back({shift, period, glm::ivec3{to - from} + 1});
   }
 
  private:

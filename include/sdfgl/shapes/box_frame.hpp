@@ -40,6 +40,25 @@ struct BoxFrame : Primitive<BoxFrame> {
   [[nodiscard]] Extent extent(float level) const {
     return {Bounds::around(center, half_extents + level), glm::length(half_extents) + level};
   }
+
+  /// Beside one bar, and away from the others, it is a box.
+  void narrow(Narrowing& cell) const {
+    const glm::vec3 low = cell.region.min - center;
+    const glm::vec3 high = cell.region.max - center;
+    const glm::vec3 nearest = glm::max(glm::max(low, -high), 0.0f);
+    const glm::vec3 least = nearest - half_extents;
+    const glm::vec3 most = glm::max(-low, high) - half_extents;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int u = (axis + 1) % 3;
+      const int v = (axis + 2) % 3;
+      // Far enough from the ends that the bars there are further than this one, from inside too.
+      if (nearest[u] > 0 && nearest[v] > 0 &&
+          most[axis] < glm::min(glm::min(least[u], least[v]), -thickness) &&
+          thickness < glm::min(half_extents[u], half_extents[v])) {
+        cell.curvature = 0;
+      }
+    }
+  }
 };
 
 }  // namespace sdfgl

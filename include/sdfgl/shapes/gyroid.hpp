@@ -32,6 +32,9 @@ struct Gyroid : Primitive<Gyroid> {
     const Vec3<T> angle = (cells - round(cells)) * turn;
     return abs(dot(sin(angle), cos(angle).yzx())) * (cell * (1 / steepest)) - 0.5 * wall;
   }
+
+  /// The sum's second derivative is at most 2, and taking its magnitude only adds convex creases.
+  void narrow(Narrowing& cell) const { cell.curvature = 7.256f / period; }
 };
 
 }  // namespace sdfgl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sdfgl/detail/shapes/edges.hpp>
 #include <sdfgl/node/sdf.hpp>
 #include <sdfgl/toolkit/formulas.hpp>
 #include <sdfgl/toolkit/turning.hpp>
@@ -67,7 +68,7 @@ struct Polygon : Profile<Polygon> {
   static constexpr std::string_view name = "polygon";
   static constexpr auto fields = field_list(field("vertices", &Polygon::vertices));
   static constexpr auto parameters = field_list();
-  static constexpr bool exact = true;
+  static constexpr bool exact = true, convex = true;
   /// The least squared distance to an edge so far, and the sign.
   static constexpr std::array<float, 2> start{far_away * far_away, 1};
 
@@ -119,6 +120,8 @@ struct Polygon : Profile<Polygon> {
     }
     return {box, reach + level};
   }
+
+  void narrow(Narrowing& cell) const { detail::narrow_edges(cell); }
 };
 
 }  // namespace sdfgl

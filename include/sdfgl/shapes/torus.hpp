@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/turning.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
@@ -33,6 +34,14 @@ struct Torus : Primitive<Torus> {
     const float tube = minor_radius + level;
     return {Bounds::around(center, glm::vec3{major_radius, 0, major_radius} + tube),
             major_radius + tube};
+  }
+
+  /// It is concave only around the axis, on the inner side of the ring.
+  void narrow(Narrowing& cell) const {
+    const Bounds& box = cell.region;
+    const float nearest =
+        toolkit::inner_radius({box.min - center, box.max - center}, toolkit::about_y);
+    cell.curvature = nearest >= major_radius ? 0 : nearest > 0 ? 1 / nearest : infinity;
   }
 };
 

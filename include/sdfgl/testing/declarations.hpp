@@ -3,19 +3,11 @@
 // Checks a node's optional declarations against its formulas. Culling and pruning trust them, so a
 // false one leaves `eval` right and puts holes in pictures.
 
-#include <sdfgl/testing/geometry.hpp>
+#include <sdfgl/detail/testing/narrowing.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
-
-/// One formula of the node itself, in double precision.
-inline glm::dvec3 run_stage(const Record& node, Stage stage, const glm::dvec3& a, double b) {
-  const std::array<double, 3> in{a.x, a.y, a.z};
-  std::array<double, 3> out{};
-  node.kind->kernel<F64>(stage)(node.arguments.data(), nullptr, in.data(), &b, out.data(), 1);
-  return {out[0], out[1], out[2]};
-}
 
 inline testing::Report check_symmetric(Probe& probe) {
   const glm::dvec3 center = finite_stand_in(probe.node.bounds()).center();
@@ -108,7 +100,7 @@ inline testing::Report check_child_band(Probe& probe) {
 namespace sdfgl::testing {
 
 /// What the top node declares is true: `convex`, `symmetric`, `exact`, `blend`, `stretch`,
-/// `stretch_at_child`, `child_region` and `child_band`.
+/// `stretch_at_child`, `child_region`, `child_band`, `steady` and `narrow`.
 inline Report check_declarations(const Sdf& node, const CheckOptions& options = {}) {
   detail::Probe probe{node, options};
   const detail::Record& record = node.record();
@@ -117,7 +109,13 @@ inline Report check_declarations(const Sdf& node, const CheckOptions& options = 
   const auto check_if = [&](bool declared, const auto& check) {
     report = report && declared ? check(probe) : report;
   };
-  check_if(kind.convex || kind.symmetric, [&](auto&) { return check_convex(node, options); });
+  const bool plain = kind.role == Role::primitive && !kind.has(detail::Stage::accumulate);
+  check_if(plain && (kind.convex || kind.symmetric),
+           [&](auto&) { return check_convex(node, options); });
+  check_if(kind.convex && kind.has(detail::Stage::accumulate), detail::check_convex_items);
+  check_if(kind.convex && kind.has(detail::Stage::finish), detail::check_convex_finish);
+  check_if(kind.steady && !kind.has(detail::Stage::samples), detail::check_steady);
+  check_if(kind.narrows, detail::check_narrow);
   check_if(kind.symmetric, detail::check_symmetric);
   // A modifier is exact only if its child is.
   const detail::Record& base = kind.arity() == 1 ? *record.children[0] : record;

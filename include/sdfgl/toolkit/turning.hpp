@@ -34,6 +34,21 @@ inline float inner_radius(const Bounds& box, TurningPlane plane) {
   return std::hypot(gap[plane.u], gap[plane.v]);
 }
 
+/// The angles of the points of a box that is bounded across the axis, and clear of it.
+inline Interval angles_of(const Bounds& box, TurningPlane plane) {
+  const auto [u, v] = plane;
+  const glm::vec2 middle{0.5f * (box.min[u] + box.max[u]), 0.5f * (box.min[v] + box.max[v])};
+  Interval angles{0, 0};
+  for (const float x : {box.min[u], box.max[u]}) {
+    for (const float y : {box.min[v], box.max[v]}) {
+      const float angle = std::atan2(middle.x * y - middle.y * x, middle.x * x + middle.y * y);
+      angles = {glm::min(angles.low, angle), glm::max(angles.high, angle)};
+    }
+  }
+  const float facing = std::atan2(middle.y, middle.x);
+  return {facing + angles.low, facing + angles.high};
+}
+
 /// A box around `box` turned by every angle from one of the two to the other.
 SDFGL_COLD inline Bounds swept(const Bounds& box, TurningPlane plane, float from, float to) {
   if (box.empty() || (from == 0 && to == 0)) {

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <sdfgl/detail/glsl/names.hpp>
+#include <sdfgl/detail/glsl/template.hpp>
 #include <sdfgl/detail/trace/graph.hpp>
 
 #include <span>
 
 namespace sdfgl::detail {
 
-/// A graph as GLSL with holes: `@` and a digit stand for an input, `#` for the prefix of locals
-/// and a tab for the indent.
+/// A graph as a template, whose holes are the inputs by number, `v` for the stem of locals, and `i`
+/// for the indent.
 struct Formula {
   std::string statements;
   std::string result;
@@ -16,18 +17,14 @@ struct Formula {
   /// Appends `text`, which is one of the two above. An input must bind as tightly as a name.
   static void fill(std::string& out, std::string_view text, std::span<const std::string> inputs,
                    std::string_view locals, std::string_view indent) {
-    std::size_t copied = 0;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-      const char c = text[i];
-      if (c == '@' || c == '#' || c == '\t') {
-        out += text.substr(copied, i - copied);
-        out += c == '@'   ? inputs[static_cast<std::size_t>(text[++i] - '0')]
-               : c == '#' ? locals
-                          : indent;
-        copied = i + 1;
+    expand(out, text, [&](std::string_view hole) -> std::string_view {
+      if (!is_digit(hole[0])) {
+        return hole == "v" ? locals : indent;
       }
-    }
-    out += text.substr(copied);
+      std::size_t number = 0;
+      std::from_chars(hole.data(), hole.data() + hole.size(), number);
+      return inputs[number];
+    });
   }
 
   /// Appends the statements to `out`, and returns the expression of the result.
@@ -75,6 +72,14 @@ class FormulaPrinter {
   explicit FormulaPrinter(const Graph& graph)
       : graph_(graph), uses_(graph.size()), locals_(graph.size()) {}
 
+  /// With about two characters for each name.
+  static std::size_t printed_size(std::string_view text) {
+    std::string shown;
+    expand(shown, text,
+           [](std::string_view hole) -> std::string_view { return hole == "v" ? "v" : "in"; });
+    return shown.size();
+  }
+
   // NOLINTBEGIN(misc-no-recursion)
   SDFGL_COLD void count_uses(int id) {
     // A swizzle is written out at each use, so each use is one of its vector.
@@ -94,12 +99,12 @@ class FormulaPrinter {
       const Expression e = expression(id);
       const Op op = graph_[id].op;
       const bool trivial = op == Op::input || op == Op::constant || op == Op::swizzle;
-      if (trivial || (uses_[index] == 1 && e.text.size() < 44)) {
+      if (trivial || (uses_[index] == 1 && printed_size(e.text) < 44)) {
         return e.binding < needed ? concat({"(", e.text, ")"}) : e.text;
       }
-      locals_[index] = concat({"#", local_count_++});
-      append(formula_.statements, {"\t", type_name(static_cast<std::size_t>(graph_[id].width)), " ",
-                                   locals_[index], " = ", e.text, ";\n"});
+      locals_[index] = concat({"${v}", local_count_++});
+      append(formula_.statements, {"${i}", type_name(static_cast<std::size_t>(graph_[id].width)),
+                                   " ", locals_[index], " = ", e.text, ";\n"});
     }
     return locals_[index];
   }
@@ -154,7 +159,7 @@ class FormulaPrinter {
     case Op::construct: return call(term, type_name(static_cast<std::size_t>(term.width)));
     case Op::transform: return {concat({"(", operand(a), " * vec4(", operand(b), ", 1.0)).xyz"})};
     case Op::swizzle: return swizzle(term);
-    case Op::input: return {std::string{'@', static_cast<char>('0' + term.detail)}};
+    case Op::input: return {concat({"${", term.detail, "}"})};
     case Op::constant: return {float_literal(std::bit_cast<float>(term.detail)), term.detail >> 31U != 0 ? prefix : atom};
     default: return call(term, functions[static_cast<std::size_t>(term.op) - static_cast<std::size_t>(Op::min)]);
     }

@@ -96,6 +96,8 @@ template <class N> concept HooksFit =
      requires(const N n) { n.stretch * 1; }) &&
     (!requires { &N::stretch_at_child; } || requires(const N n) { n.stretch_at_child(Bounds{}) * 1; }) &&
     (!requires { &N::convex; } || requires { std::bool_constant<N::convex>{}; }) &&
+    (!requires { &N::steady; } || requires { std::bool_constant<N::steady>{}; }) &&
+    (!requires { &N::narrow; } || requires(const N n, Narrowing cell) { n.narrow(cell); }) &&
     (!requires { &N::child_band; } || requires(const N n) { n.child_band(Interval{}).low; }) &&
     (!requires { &N::child_region; } || requires(const N n) { n.child_region(Bounds{}).empty(); }) &&
     (!requires { &N::placement; } || requires(const N n) { n.placement().to_child; }) &&
@@ -226,7 +228,8 @@ void explain_mistake() {
                 "sdfgl: `coat` and `static constexpr Channel coats` go together.");
   static_assert(mistake != Mistake::hook,
                 "sdfgl: this node's extent, lipschitz, stretch, convex, blend, placement, "
-                "child_band, child_region or most_samples has the wrong form. Is it const? "
+                "child_band, child_region, narrow, steady or most_samples has the wrong form. "
+                "Is it const? "
                 "docs/writing-nodes.md has each one's signature.");
 }
 

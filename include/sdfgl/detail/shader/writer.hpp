@@ -3,6 +3,7 @@
 #include <sdfgl/detail/core/attributes.hpp>
 #include <sdfgl/detail/core/hash.hpp>
 #include <sdfgl/detail/core/text.hpp>
+#include <sdfgl/detail/glsl/template.hpp>
 
 #include <cstdint>
 #include <cstring>
@@ -24,7 +25,7 @@ class Writer {
   SDFGL_COLD void put(std::initializer_list<std::string_view> pieces) {
     for (const std::string_view piece : pieces) {
       if (text_) {
-        *text_ += replace_all(piece, "$", prefix_);
+        expand(*text_, piece, [&](std::string_view) { return prefix_; });
       } else {
         mix(piece);
       }

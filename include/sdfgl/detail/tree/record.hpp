@@ -2,9 +2,12 @@
 
 #include <sdfgl/kind/declarations.hpp>
 #include <sdfgl/kind/kind.hpp>
+#include <sdfgl/kind/narrowing.hpp>
 
 #include <atomic>
 #include <utility>
+
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
 
@@ -17,6 +20,14 @@ struct Cached {
 
   mutable const Cached* older = nullptr;  ///< the next in a list of retired ones
 };
+
+/// Reads an array that is stored as its length and then its items.
+inline void read_items(const float* array, std::vector<glm::vec4>& out) {
+  out.resize(static_cast<std::size_t>(array[0]));
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    out[i] = from_numbers<glm::vec4>(array + 1 + 4 * i);
+  }
+}
 
 /// One node of a run-time tree. It never changes once it is shared, and it sums up its subtree so
 /// that most questions need no walk.
@@ -41,6 +52,22 @@ class Record {
   bool exposed = false;       ///< a cut in the subtree lays open the inside of a mottled body
   std::uint64_t content = 0;  ///< a hash of the structure and the values
 
+  double copies = 1;  ///< of its child that a repetition stands for
+  double spelt = 1;   ///< primitives, with each repetition spelt out as its copies
+  /// True if a subtree of `bulky` primitives may be used twice in this one.
+  bool may_reuse = false;
+  bool carves = false;  ///< the subtree has a meet or a cut
+  /// Radii of the subtree's shapes, once placed. Rounding errors grow with these.
+  struct Radii {
+    float smallest = infinity;
+    float largest = 0;  ///< of the bounded ones
+    float carved = 0;   ///< the largest under a meet or a cut
+    bool unbounded = false;
+  } radii;
+
+  /// Fewer primitives than this are quicker to copy than to share.
+  static constexpr std::size_t bulky = 12;
+
   Record() = default;
   Record(const Record&) = delete;
   Record& operator=(const Record&) = delete;
@@ -62,11 +89,19 @@ class Record {
   [[nodiscard]] virtual float stretch(const Bounds& region) const = 0;
   [[nodiscard]] virtual float stretch_at_child(const Bounds& child_region) const = 0;
   [[nodiscard]] virtual Placement placement() const = 0;
+  virtual void narrow(Narrowing& cell) const = 0;
 
   [[nodiscard]] std::size_t item_count() const {
     return kind->has(Stage::accumulate) ? (arguments.size() - kind->argument_count) / 4 : 0;
   }
 
+  [[nodiscard]] std::vector<glm::vec4> items() const {
+    std::vector<glm::vec4> all;
+    if (item_count() > 0) {
+      read_items(&arguments[kind->argument_count], all);
+    }
+    return all;
+  }
   [[nodiscard]] bool coated() const { return painted || tagged; }
   [[nodiscard]] bool coated(Channel channel) const {
     return channel == Channel::color ? painted : tagged;
@@ -77,7 +112,7 @@ class Record {
 
   /// Fills in the summary, once the rest is set. `samples` is the most taken of the child.
   void sum_up(double samples) {
-    hash = hash_mix(kind->hash, item_count());
+    hash = hash_mix(kind->hash, 8 * item_count() + static_cast<std::size_t>(blend.type));
     work = 1 + static_cast<double>(item_count());
     leaves = kind->arity() == 0 ? 1 : 0;
     painted = kind->channel == Channel::color;
@@ -102,12 +137,33 @@ class Record {
       mottled = mottled || child.mottled;
       exposed = exposed || child.exposed;
       content = hash_mix(content, child.content);
+      spelt = glm::min((i == 0 ? 0 : spelt) + copies * child.spelt, 1e30);
+      may_reuse = may_reuse || child.may_reuse;
+      carves = carves || child.carves;
+      radii = {glm::min(radii.smallest, child.radii.smallest),
+               glm::max(radii.largest, child.radii.largest),
+               glm::max(radii.carved, child.radii.carved),
+               radii.unbounded || child.radii.unbounded};
     }
     if (kind->role == Role::combiner) {
       const bool cuts = blend.type == Blend::Type::cut;
       mottled = mottled || children[1]->coated() || (!cuts && children[0]->coated());
       exposed = exposed || (cuts && children[0]->mottled);
+      may_reuse = may_reuse || children[1 - heavy()]->spelt >= bulky;
+      carves = carves || blend.negates(0);
+      radii.carved = blend.negates(0) ? radii.largest : radii.carved;
+    } else if (kind->role == Role::primitive) {
+      const Extent own = extent({}, 0);
+      radii.unbounded = own.box.unbounded();
+      if (own.radius > 0 && own.radius < infinity) {
+        radii.smallest = radii.largest = own.radius;
+      }
+    } else if (kind->linear) {
+      const float factor = placement().largest;
+      radii = {radii.smallest * factor, radii.largest * factor, radii.carved * factor,
+               radii.unbounded};
     }
+    may_reuse = may_reuse || copies > 1;
   }
 
   /// Undoes `sum_up`'s claim, before the children are released.
@@ -237,3 +293,5 @@ inline void check_solid(const Record& root) {
 }
 
 }  // namespace sdfgl::detail
+
+#include <sdfgl/detail/core/macros_on.inc>
