@@ -150,4 +150,19 @@ TEST_CASE("derivatives stay finite at poles and creases", "[math]") {
   }
 }
 
+// clang-format off
+template <class V> concept WritesSwizzle =
+    requires(V p) { p.xz() = p.xy(); } || requires(V p) { p.zxy() = p; } ||
+    requires(V p) { p.xy() += p.xy(); } || requires(V p) { p.yz().x = p.x; };
+// clang-format on
+
+TEST_CASE("writing to a swizzle does not compile, and a copy of one can be written", "[math]") {
+  STATIC_REQUIRE_FALSE(WritesSwizzle<Vec3<F32>>);
+  STATIC_REQUIRE_FALSE(WritesSwizzle<Vec3<Sym>>);
+  STATIC_REQUIRE_FALSE(WritesSwizzle<Vec4<Dual<Pack>>>);
+  auto q = Vec3<F32>{1, 2, 3}.xz();
+  q = q.yx();
+  CHECK(q.x.raw == 3);
+}
+
 }  // namespace scalars_test

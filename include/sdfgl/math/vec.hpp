@@ -61,14 +61,15 @@ struct Vec : detail::Components<T, N>, Operations<Vec<T, N>> {
     else { return this->w; }
   }
 
-  [[nodiscard]] SDFGL_INLINE Vec2<T> xy() const { return {this->x, this->y}; }
-  [[nodiscard]] SDFGL_INLINE Vec2<T> yx() const { return {this->y, this->x}; }
-  [[nodiscard]] SDFGL_INLINE Vec2<T> xz() const { return {this->x, this->z}; }
-  [[nodiscard]] SDFGL_INLINE Vec2<T> yz() const { return {this->y, this->z}; }
-  [[nodiscard]] SDFGL_INLINE Vec2<T> zw() const { return {this->z, this->w}; }
-  [[nodiscard]] SDFGL_INLINE Vec3<T> xyz() const { return {this->x, this->y, this->z}; }
-  [[nodiscard]] SDFGL_INLINE Vec3<T> yzx() const { return {this->y, this->z, this->x}; }
-  [[nodiscard]] SDFGL_INLINE Vec3<T> zxy() const { return {this->z, this->x, this->y}; }
+  // A swizzle is a copy. It is const so that `p.xz() = q`, which would do nothing, does not compile.
+  [[nodiscard]] SDFGL_INLINE const Vec2<T> xy() const { return {this->x, this->y}; }
+  [[nodiscard]] SDFGL_INLINE const Vec2<T> yx() const { return {this->y, this->x}; }
+  [[nodiscard]] SDFGL_INLINE const Vec2<T> xz() const { return {this->x, this->z}; }
+  [[nodiscard]] SDFGL_INLINE const Vec2<T> yz() const { return {this->y, this->z}; }
+  [[nodiscard]] SDFGL_INLINE const Vec2<T> zw() const { return {this->z, this->w}; }
+  [[nodiscard]] SDFGL_INLINE const Vec3<T> xyz() const { return {this->x, this->y, this->z}; }
+  [[nodiscard]] SDFGL_INLINE const Vec3<T> yzx() const { return {this->y, this->z, this->x}; }
+  [[nodiscard]] SDFGL_INLINE const Vec3<T> zxy() const { return {this->z, this->x, this->y}; }
   // clang-format on
 
   /// The vector of `component.operator()<i>()` for each i.
