@@ -198,6 +198,29 @@ TEST_CASE("a user's node saves as it is and loads once its type is added", "[sce
                     ContainsSubstring("whole"));
 }
 
+TEST_CASE("a type may be spelt as in C++", "[scene]") {
+  const Sdf blend = parse_scene(edited(R"("union")", R"("SmoothUnion", "k": 1)")).root;
+  CHECK(blend.kind() == "smooth_union");
+  CHECK(parse_scene(edited("\"sphere", "\"Sphere")).root.find("ball").kind() == "sphere");
+
+  const NodeTypes types = NodeTypes{}.add<Bead>();
+  CHECK(types.find("Bead") == &kind_of<Bead>());
+  CHECK(types.find("WedgeTetrahedron") == &kind_of<WedgeTetrahedron>());
+  CHECK(types.find("PolarRepeat") == &kind_of<PolarRepeat<Sdf>>());
+  for (const char* wrong : {"", "smoothunion", "Smooth_Union", "Smooth Union", "Spheres"}) {
+    CHECK(types.find(wrong) == nullptr);
+  }
+}
+
+TEST_CASE("a wrapped name survives a file, even if the wrapper has it too", "[scene]") {
+  const Sdf tree = parse_scene(pedestal).root;
+  const Paint red{tree.find("ball"), {1, 0, 0}};
+  for (const Sdf& wrapper : {Sdf{red}, named(red, "ball")}) {
+    const Sdf edit = reloaded(tree.replace("ball", wrapper)).with("ball", "radius", 5.f);
+    CHECK(edit.eval_material({0, 6, 0}) == glm::vec4{1, 0, 0, 1});
+  }
+}
+
 TEST_CASE("scene files go by path, and a refused save changes nothing", "[scene]") {
   const ScratchFolder folder;
   const std::filesystem::path path = folder / u8"mod\u00e8le 1.json";

@@ -117,6 +117,33 @@ TEST_CASE("replace and remove", "[sdf]") {
   CHECK(hole.remove("hole").kind() == "empty");
 }
 
+TEST_CASE("a name stays with its node when that is wrapped", "[sdf]") {
+  const Sdf model = named(ball, "boss") | slab;
+  const Sdf red = model.replace("boss", Paint{model.find("boss"), {1, 0, 0}});
+  CHECK(red.with("boss", "radius", 5.f).eval_material({0, 6, 0}) == glm::vec4{1, 0, 0, 1});
+  CHECK(red.children()[0].name().empty());
+  CHECK(same_node(red.find("boss"), model.find("boss")));
+  CHECK(red.remove("boss").kind() == "box");
+  CHECK(red.replace("boss", Box{{0, 0, 0}, {2, 2, 2}}).eval_material({0, 3, 0}) ==
+        glm::vec4{1, 0, 0, 1});
+
+  // Wrapping again acts once on the boss, and keeps the first wrapper.
+  Sdf moved = red;
+  for (int i = 0; i < 2; ++i) {
+    moved = moved.replace("boss", translate(moved.find("boss"), {0, 4, 0}));
+  }
+  CHECK(moved.with("boss", "radius", 2).eval_material({0, 8, 0}) == glm::vec4{1, 0, 0, -2});
+}
+
+TEST_CASE("nodes that share a name need not share their fields", "[sdf]") {
+  const Sdf both = named(Paint{named(ball, "boss"), {1, 0, 0}}, "boss");
+  const Sdf edited = both.with("boss", "radius", 2).with("boss", "color", {0, 1, 0});
+  CHECK(edited.eval_material({0, 0, 0}) == glm::vec4{0, 1, 0, -2});
+  CHECK(both.find("boss").kind() == "sphere");
+  CHECK_THROWS_WITH(both.with("boss", "size", 1),
+                    ContainsSubstring(R"(sphere "boss" has no field "size")"));
+}
+
 TEST_CASE("a bad edit names what is wrong", "[sdf]") {
   const Sdf model = named(Tag{named(ball, "ball"), 1}, "tag") | slab;
   CHECK_THROWS_WITH(model.with("bal", "radius", 1), ContainsSubstring("no node named \"bal\""));

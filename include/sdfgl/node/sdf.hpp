@@ -46,18 +46,30 @@ class Sdf : public NodeMembers<Sdf> {
   // Edits apply to every node of that name and share the rest of the tree. An unknown name is an
   // Error.
 
+  /// Nodes of that name that lack the field stay as they are, but one must have it.
   [[nodiscard]] Sdf with(std::string_view node_name, std::string_view field_name,
                          const FieldValue& value) const {
-    return Sdf{detail::rewrite(record(), node_name, [&](const detail::Record& node) {
+    bool edited = false;
+    Sdf out{detail::rewrite(record(), node_name, [&](const detail::Record& node) {
+      if (!detail::has_field(node, field_name)) {
+        return detail::Ref{&node};
+      }
+      edited = true;
       std::vector<FieldValue> values = node.values();
       values[detail::field_index(node, field_name)] = value;
       return detail::make_record(*node.kind, detail::children_of(node).data(), values, node.name);
     })};
+    if (!edited) {
+      detail::field_index(find(node_name).record(), field_name);  // throws
+    }
+    return out;
   }
 
-  /// The replacement takes over the name, unless it has its own.
+  /// The replacement takes over the name, unless it has its own or holds a node of that name.
   [[nodiscard]] Sdf replace(std::string_view node_name, const Sdf& replacement) const {
-    const Sdf next = replacement.name().empty() ? replacement.renamed(node_name) : replacement;
+    const bool as_given =
+        !replacement.name().empty() || detail::holds_name(replacement.record(), node_name);
+    const Sdf next = as_given ? replacement : replacement.renamed(node_name);
     return Sdf{
         detail::rewrite(record(), node_name, [&](const detail::Record&) { return next.record_; })};
   }
@@ -68,7 +80,7 @@ class Sdf : public NodeMembers<Sdf> {
         detail::rewrite(record(), node_name, [](const detail::Record&) { return detail::Ref{}; })};
   }
 
-  /// The first node of that name.
+  /// The first node of that name; of nested ones, the innermost.
   [[nodiscard]] Sdf find(std::string_view node_name) const {
     detail::Ref first;
     detail::rewrite(record(), node_name, [&](const detail::Record& node) {

@@ -26,6 +26,14 @@ inline std::array<Ref, 2> children_of(const Record& node) {
   return {Ref{node.children[0]}, Ref{node.children[1]}};
 }
 
+inline bool has_field(const Record& node, std::string_view field_name) {
+  bool found = false;
+  for (const FieldInfo& info : node.kind->fields) {
+    found = found || info.name == field_name;
+  }
+  return found;
+}
+
 SDFGL_COLD inline std::size_t field_index(const Record& node, std::string_view field_name) {
   std::string known;
   for (std::size_t i = 0; i < node.kind->fields.size(); ++i) {
@@ -36,6 +44,12 @@ SDFGL_COLD inline std::size_t field_index(const Record& node, std::string_view f
   }
   fail({describe(node), " has no field \"", field_name, "\"; it has ",
         known.empty() ? "none" : known});
+}
+
+SDFGL_COLD inline bool holds_name(const Record& root, std::string_view name) {
+  bool found = false;
+  each_distinct_node(root, [&](const Record& node) { found = found || node.name == name; });
+  return found;
 }
 
 [[noreturn]] SDFGL_COLD inline void fail_unknown_name(std::string_view name) {
