@@ -191,6 +191,21 @@ inline Distance swept_sphere(glm::dvec3 a, glm::dvec3 b, double radius_a, double
   };
 }
 
+/// By bisection for the Lagrange multiplier of the nearest point. No radius may be zero.
+inline Distance ellipsoid(glm::dvec3 center, glm::dvec3 radii) {
+  return [=](glm::dvec3 p) {
+    const double least = std::min({radii.x, radii.y, radii.z});
+    p = glm::abs(p - center) + 1e-13 * least;
+    const auto foot = [&](double s) { return p / (radii * radii - least * least + s) * radii; };
+    double low = 1e-14 * least * least, high = 2 * glm::dot(p, radii);
+    for (int i = 0; i < 60; ++i) {
+      const double middle = std::sqrt(low * high);
+      (glm::length(foot(middle)) > 1 ? low : high) = middle;
+    }
+    return std::copysign(glm::distance(p, foot(low) * radii), low - least * least);
+  };
+}
+
 /// The least value of any copy in a grid.
 inline Distance grid_of(const Distance& one, glm::dvec3 period, glm::ivec3 count) {
   return [=](glm::dvec3 p) {

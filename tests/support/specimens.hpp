@@ -101,19 +101,20 @@ inline std::vector<Specimen> make_specimens() {
                 {-0.5, -0.4, -0.5}})},
       {Octahedron{c, 0.7f}, exact,
        hull(c, {{0.7, 0, 0}, {-0.7, 0, 0}, {0, 0.7, 0}, {0, -0.7, 0}, {0, 0, 0.7}, {0, 0, -0.7}})},
-      {Ellipsoid{c, {0.7f, 0.3f, 0.5f}}, bound,
-       [=](dvec3 p) {
-         p -= c;
-         return std::max({0.3 * (glm::length(p / dvec3{0.7, 0.3, 0.5}) - 1),
-                          0.5 * (std::hypot(p.x / 0.7, p.z / 0.5) - 1) - 0.3, glm::length(p) - 1});
-       }},
+      {Ellipsoid{c, {0.7f, 0.3f, 0.5f}}, exact, ellipsoid(c, {0.7, 0.3, 0.5})},
       {Gyroid{c, 1.2f, 0.1f}, bound,
        [=](dvec3 p) {
          const double rate = 2 * pi / 1.2;
          p = (p - dvec3{c}) * rate;
          const double sum = std::sin(p.x) * std::cos(p.y) + std::sin(p.y) * std::cos(p.z) +
                             std::sin(p.z) * std::cos(p.x);
-         return std::abs(sum) / (std::sqrt(3.0) * rate) - 0.05;
+         // The arcsine's series to the 13th power; the wall is too thin to need more.
+         double term = std::abs(sum) / 1.5, angle = 0;
+         for (double n = 1; n <= 13; n += 2) {
+           angle += term / n;
+           term *= sum * sum / 2.25 * n / (n + 1);
+         }
+         return angle * std::sqrt(0.75) / rate - 0.05;
        }},
 
       {Circle{c2, 0.5f}, exact, flat(arc(c2, 0.5, 0, 2 * pi))},

@@ -1,59 +1,103 @@
 #pragma once
 
 #include <sdfgl/node/sdf.hpp>
+#include <sdfgl/toolkit/formulas.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl {
 
-/// A bound that is never steeper than a distance. It is exact along the shortest axis.
+/// Exact, inside and out.
+///
+/// With radii r from the longest to the shortest, and e = r^2 - r.z^2, the normal at the point
+/// nearest p lies along p / (e + s), for the s >= 0 at which r p / (e + s) has unit length. The
+/// distance is that to the tangent plane with this normal, so an error in s counts only squared.
+/// Newton's method alone crawls near tips and rims, so two ellipses give it a start.
 struct Ellipsoid : Primitive<Ellipsoid> {
   glm::vec3 center;
   glm::vec3 radii;
-  glm::vec3 to_ball{0.0f};      ///< squeezes the shape to a ball of its least radius
-  glm::vec3 to_cylinder{0.0f};  ///< squeezes its outline along that radius to a circle
-  glm::vec3 sizes{0.0f};        ///< the radii of that ball, that cylinder and a ball around it all
+  glm::vec3 sorted{0.0f};  ///< the radii, longest first
+  glm::vec2 order{0.0f};   ///< the longest one's axis, and 1 if the axis after it is the shortest
+  glm::vec4 shape{0.0f};   ///< r.y, r.z, e.x and e.y, where r.x is 1
 
   static constexpr std::string_view name = "ellipsoid";
   static constexpr auto fields = field_list(field("center", &Ellipsoid::center),
                                             field("radii", &Ellipsoid::radii, non_negative));
   static constexpr auto parameters =
-      field_list(field("center", &Ellipsoid::center), field("to_ball", &Ellipsoid::to_ball),
-                 field("to_cylinder", &Ellipsoid::to_cylinder), field("sizes", &Ellipsoid::sizes));
-  static constexpr bool convex = true, symmetric = true;
+      field_list(field("center", &Ellipsoid::center), field("sorted", &Ellipsoid::sorted),
+                 field("order", &Ellipsoid::order), field("shape", &Ellipsoid::shape));
+  static constexpr bool convex = true, exact = true, symmetric = true;
 
   Ellipsoid(glm::vec3 center_, glm::vec3 radii_) : center(center_), radii(radii_) {
     validate();
-    const int thin = radii.x <= radii.y && radii.x <= radii.z ? 0 : radii.y <= radii.z ? 1 : 2;
-    const float least = radii[thin];
-    const float middle = glm::min(radii[(thin + 1) % 3], radii[(thin + 2) % 3]);
-    const float most = glm::max(radii[(thin + 1) % 3], radii[(thin + 2) % 3]);
-    for (int i = 0; i < 3; ++i) {
-      to_ball[i] = radii[i] > least ? least / radii[i] : 1;
-      to_cylinder[i] = i == thin ? 0 : radii[i] > middle ? middle / radii[i] : 1;
-    }
-    sizes = {least, middle + least, most + least};
+    const int longest = radii.x >= radii.y && radii.x >= radii.z ? 0 : radii.y >= radii.z ? 1 : 2;
+    const float next = radii[(longest + 1) % 3];
+    const float last = radii[(longest + 2) % 3];
+    sorted = {radii[longest], glm::max(next, last), glm::min(next, last)};
+    order = {static_cast<float>(longest), next < last ? 1.0f : 0.0f};
+    // Only the search for the normal sees this floor.
+    const glm::dvec3 r = glm::max(glm::dvec3{sorted} / glm::max(double{sorted.x}, 1e-300), 1e-6);
+    shape = glm::vec4{glm::dvec4{r.y, r.z, 1 - r.z * r.z, r.y * r.y - r.z * r.z}};
   }
 
-  /// The squeezed ball alone rises too slowly along a long axis, and not at all around a flat
-  /// ellipsoid. The other two take over there, clear of the surface so as not to crease it.
   template <Scalar T>
-  static T distance(Vec3<T> p, Vec3<T> c, Vec3<T> ball, Vec3<T> cylinder, Vec3<T> r) {
-    const Vec3<T> q = p - c;
-    const Vec3<T> d = Vec3<T>{length(q * ball), length(q * cylinder), length(q)} - r;
-    return max(d.x, max(d.y, d.z));
+  static T distance(Vec3<T> p, Vec3<T> c, Vec3<T> r, Vec2<T> axes, Vec4<T> form) {
+    Vec3<T> q = abs(p - c);
+    q = select(axes.x < 0.5, q, select(axes.x < 1.5, q.yzx(), q.zxy()));
+    q = select(axes.y < 0.5, q, Vec3<T>{q.x, q.z, q.y});
+    // From very far away the normal hardly depends on how far, so such points come nearer.
+    const T unit = max(max(r.x, 1e-30), dot(q, Vec3<T>{1e-5}));
+    const Vec3<T> found = normal_near(q * (1 / unit) + 1e-9, form.xy(), form.zw());
+    const Vec3<T> n{toolkit::without_gradient(found.x), toolkit::without_gradient(found.y),
+                    toolkit::without_gradient(found.z)};
+    const T d = dot(q, n) - length(r * n);
+    // Rounding must not give a flat ellipsoid an inside.
+    return d + toolkit::without_gradient(max(-r.z - d, 0));
   }
 
   [[nodiscard]] Extent extent(float level) const {
-    const glm::vec3 reach = sizes + level;
-    glm::vec3 half{reach.z};
-    for (int i = 0; i < 3; ++i) {
-      half[i] = to_ball[i] * half[i] > reach.x ? reach.x / to_ball[i] : half[i];
-      half[i] = to_cylinder[i] * half[i] > reach.y ? reach.y / to_cylinder[i] : half[i];
+    return {Bounds::around(center, radii + level), sorted.x + level};
+  }
+
+ private:
+  /// Roughly the s with (k / s)^2 + (a / (b + s))^2 = 1, which is the same search for an ellipse.
+  /// Where a is near b, s grows as k^(2/3). `fit` holds the weights of two powers that stand in for
+  /// that one, and how fast its share fades as a passes b.
+  template <Scalar T>
+  static T ellipse_root(const T& k, const T& a, const T& b, const Vec3<T>& fit) {
+    const T most = max(a, b);
+    const T rise = fit.x * sqrt(k * most) + fit.y * k;
+    const T room = (most + rise + a) * (most - a + rise + fit.z * (most - b));
+    return most - b + k * ((most + rise) / sqrt(room));
+  }
+
+  /// For q > 0. The constants are fitted to leave the least error in the distance.
+  template <Scalar T>
+  static Vec3<T> normal_near(const Vec3<T>& q, const Vec2<T>& r, const Vec2<T>& e) {
+    const Vec3<T> k = q * Vec3<T>{1, r.x, r.y};
+    const auto shares = [&](const T& s) {  // s / (e + s), with one division
+      const Vec2<T> sum = e + s;
+      return sum.yx() * (s / (sum.x * sum.y));
+    };
+
+    // First as if the two shorter axes were one, then the two longer ones.
+    T s = max(ellipse_root<T>(length(k.yz()), k.x, e.x - e.y, {0.19, 2.35, 34}) - e.y, k.z);
+    const Vec2<T> inverse = 1 / (e + s);
+    const Vec2<T> y = k.xy() * inverse;
+    const Vec2<T> weight = y * y * inverse;
+    const T mean = dot(weight, e) / (weight.x + weight.y);
+    s = ellipse_root<T>(k.z, length(y) * (mean + s), mean, {0.095, 2.65, 2.3});
+
+    // Newton's method on the reciprocal of the length, which is nearly straight. A step from above
+    // can fall far too low, and the start is never that far off.
+    for (int i = 0; i < 2; ++i) {
+      const Vec3<T> u{shares(s), 1};
+      const Vec3<T> z = k * u;
+      const T squared = dot(z, z);
+      s = max(s + (sqrt(squared) - s) * (squared / dot(z * z, u)), 0.7 * s);
     }
-    const float squeeze = glm::min(to_ball.x, glm::min(to_ball.y, to_ball.z));
-    return {Bounds::around(center, half),
-            squeeze * reach.z > reach.x ? reach.x / squeeze : reach.z};
+    const Vec3<T> normal = q * Vec3<T>{shares(s), 1};
+    return normal * (1 / length(normal));
   }
 };
 

@@ -2,6 +2,7 @@
 
 // Pieces that the formulas of several nodes share.
 
+#include <sdfgl/math/dual.hpp>
 #include <sdfgl/math/vec.hpp>
 
 #include <initializer_list>
@@ -86,6 +87,19 @@ SDFGL_INLINE T segment_distance(const Vec<T, N>& p, const Vec<T, N>& a, const Ve
 template <Scalar T>
 SDFGL_INLINE T inside_or_out(const T& inside, const T& outside_squared) {
   return select(inside > 0, sqrt(outside_squared), inside);
+}
+
+/// `x`, which gradients take for a constant. That is right where the result does not change with
+/// `x` to first order, as at a minimum that a formula has searched for; and it spares
+/// differentiating the search.
+template <Scalar T>
+SDFGL_INLINE T without_gradient(const T& x) {
+  return x;
+}
+
+template <Scalar T>
+SDFGL_INLINE Dual<T> without_gradient(const Dual<T>& x) {
+  return {x.value, 0, 0, 0};
 }
 
 }  // namespace sdfgl::toolkit
