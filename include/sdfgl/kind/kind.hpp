@@ -66,6 +66,7 @@ struct Kind {
   bool steady = false;
   bool narrows = false;           ///< it declares `narrow`
   bool linear = false;            ///< a modifier has a Placement
+  bool keeps_extent = false;      ///< that, or it changes only the value and declares no extent
   bool reads_point = false;       ///< a modifier's `finish` takes the point
   bool steep = false;             ///< its Lipschitz factor may differ from 1
   glm::vec2 start{0.0f};          ///< the state before the first item of an array

@@ -11,6 +11,7 @@ namespace detail {
 
 // clang-format off
 template <class N> concept HasPlacement = requires { &N::placement; };
+template <class N> concept HasExtent = requires { &N::extent; };
 template <class N> concept HasStretch = requires { &N::stretch; };
 template <class N> concept NeverStretches = requires { requires N::stretch == 1; };
 template <class N> concept HasLipschitz = requires { &N::lipschitz; };
@@ -135,7 +136,7 @@ class Model final : public Record {
                               [[maybe_unused]] float level) const override {
     if constexpr (requires { node_.extent(level); }) {
       return node_.extent(level);
-    } else if constexpr (requires { &N::extent; }) {
+    } else if constexpr (HasExtent<N>) {
       return node_.extent(child, level);
     } else if constexpr (N::role == Role::modifier && !HasWarp<N> && !HasFinish<N>) {
       return child;
@@ -214,6 +215,15 @@ class Model final : public Record {
     }
   }
 
+  [[nodiscard]] Hull hull([[maybe_unused]] const Hull& child,
+                          [[maybe_unused]] float level) const override {
+    if constexpr (requires { Hull{node_.hull(child, level)}; }) {
+      return node_.hull(child, level);
+    } else {
+      return Extent{Bounds::everywhere()};
+    }
+  }
+
  private:
   template <class... Values>
   static Ref construct([[maybe_unused]] const Ref* over_children, const Values&... values) {
@@ -278,6 +288,7 @@ class Model final : public Record {
     k.parameters = parameters_of<N>()(infos);
     k.argument_count = argument_count<N>;
     k.linear = Linear<N>;
+    k.keeps_extent = Linear<N> || (HasAdjust<N> && !HasWarp<N> && !HasExtent<N>);
     k.reads_point = HasFinish<N>;
     k.steep = HasLipschitz<N> || (HasStretch<N> && !NeverStretches<N>);
     // clang-format off

@@ -57,6 +57,10 @@ struct Twist : Modifier<Twist<Child>> {
                                     toolkit::outer_radius(box, toolkit::about_y));
   }
 
+  [[nodiscard]] static detail::Hull hull(const detail::Hull& inner, float /*level*/) {
+    return inner.turned({0, 1, 0});
+  }
+
   [[nodiscard]] Bounds child_region(const Bounds& region) const {
     return twisted(region, -radians_per_unit);
   }
@@ -112,6 +116,10 @@ struct Bend : Modifier<Bend<Child>> {
     right.min.x = glm::max(box.min.x, 0.0f);
     return (left.empty() ? Bounds{} : toolkit::swept(left, toolkit::about_z, 0, -most))
         .merged(right.empty() ? Bounds{} : toolkit::swept(right, toolkit::about_z, 0, most));
+  }
+
+  [[nodiscard]] static detail::Hull hull(const detail::Hull& inner, float /*level*/) {
+    return inner.turned({0, 0, 1});
   }
 
   [[nodiscard]] Bounds child_region(const Bounds& region) const {
@@ -178,6 +186,15 @@ struct Taper : Modifier<Taper<Child>> {
     return tapered(box, false);
   }
   [[nodiscard]] Bounds child_region(const Bounds& region) const { return tapered(region, true); }
+
+  [[nodiscard]] detail::Hull hull(const detail::Hull& inner, float /*level*/) const {
+    const auto scaled = [&](float s) {
+      glm::mat4 matrix{1.0f};
+      matrix[0].x = matrix[2].z = s;
+      return inner.placed({matrix, glm::max(s, 1.0f), true, glm::min(s, 1.0f)});
+    };
+    return scaled(bottom_scale).merged(scaled(top_scale));
+  }
 
   /// Past its ends it only scales, and between them it is smooth.
   void narrow(Narrowing& cell) const {

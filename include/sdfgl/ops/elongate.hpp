@@ -39,6 +39,10 @@ struct Elongate : Modifier<Elongate<Child>> {
     return box;
   }
 
+  [[nodiscard]] detail::Hull hull(const detail::Hull& inner, float /*level*/) const {
+    return inner.dragged({-half_lengths, half_lengths});
+  }
+
   [[nodiscard]] Bounds child_region(const Bounds& region) const {
     return {region.min - glm::clamp(region.min, -half_lengths, half_lengths),
             region.max - glm::clamp(region.max, -half_lengths, half_lengths)};

@@ -45,6 +45,10 @@ struct Extrude : Modifier<Extrude<Child>> {
     return box;
   }
 
+  [[nodiscard]] detail::Hull hull(const detail::Hull& inner, float level) const {
+    return inner.dragged(Bounds::around({0, 0, 0}, {0, 0, half_height + level}));
+  }
+
   /// Away from its ends it is the profile.
   void narrow(Narrowing& cell) const {
     const float past_end = glm::max(-cell.region.min.z, cell.region.max.z) - half_height;
@@ -79,6 +83,10 @@ struct Revolve : Modifier<Revolve<Child>> {
     }
     const float r = glm::max(box.max.x, 0.0f);
     return toolkit::within_cylinder({{-r, box.min.y, -r}, {r, box.max.y, r}}, r);
+  }
+
+  [[nodiscard]] static detail::Hull hull(const detail::Hull& inner, float /*level*/) {
+    return inner.turned({0, 1, 0});
   }
 
   [[nodiscard]] static Bounds child_region(const Bounds& region) {

@@ -40,29 +40,40 @@ struct Mirror : Modifier<Mirror<Child>> {
     return kept(box).merged(reflected(kept(box)));
   }
 
+  [[nodiscard]] detail::Hull hull(const detail::Hull& inner, float /*level*/) const {
+    return inner.with_copy(reflection());
+  }
+
   [[nodiscard]] Bounds child_region(const Bounds& region) const {
     return kept(region).merged(kept(reflected(region)));
   }
 
   /// Off the seam it is the child, or its reflection.
   void narrow(Narrowing& cell) const {
-    glm::mat4 to_height{0.0f};
-    for (int i = 0; i < 3; ++i) {
-      to_height[i].x = unit_normal[i];
-    }
-    const Bounds heights = cell.region.transformed(to_height);
+    const Bounds heights = heights_of(cell.region);
     if (heights.min.x >= 0 || heights.max.x <= 0) {
       cell.copies.push_back({heights.min.x >= 0 ? glm::mat4{1.0f} : reflection()});
     }
   }
 
  private:
-  /// `box` without the side that is thrown away, if the plane lies across an axis.
+  /// In x, the heights above the plane of the points of `box`.
+  [[nodiscard]] Bounds heights_of(const Bounds& box) const {
+    glm::mat4 to_height{0.0f};
+    for (int i = 0; i < 3; ++i) {
+      to_height[i].x = unit_normal[i];
+    }
+    return box.transformed(to_height);
+  }
+
+  /// A box around the part of `box` that is not thrown away.
   [[nodiscard]] Bounds kept(const Bounds& box) const {
     Bounds side = Bounds::everywhere();
-    for (int axis = 0; axis < 3; ++axis) {
-      if (normal[(axis + 1) % 3] == 0 && normal[(axis + 2) % 3] == 0) {
-        (normal[axis] > 0 ? side.min : side.max)[axis] = 0;
+    for (int axis = 0; axis < 3 && !box.empty(); ++axis) {
+      Bounds others = box;
+      others.min[axis] = others.max[axis] = 0;
+      if (const float n = unit_normal[axis]; glm::abs(n) > 0.01f) {
+        (n > 0 ? side.min : side.max)[axis] = 0 - heights_of(others).max.x / n;
       }
     }
     return box.intersected(side);

@@ -162,6 +162,22 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
     return detail::opened(ring_box).grown(level - cap).transformed(to_world());
   }
 
+  [[nodiscard]] detail::Hull hull(const detail::Hull& inner, float level) const {
+    if (level >= cap) {
+      return Extent{Bounds::everywhere()};
+    }
+    detail::Hull copies = inner;
+    for (int i = 1; i < count && count <= few; ++i) {
+      copies = copies.merged(inner.placed({to_copy(i), 1, true, 1}));
+    }
+    if (count > few) {
+      const Bounds ring_box =
+          toolkit::swept(inner.box_after(to_local()), toolkit::about_z, 0, toolkit::full_turn);
+      copies = detail::Hull{ring_box}.placed({to_world(), 1, true, 1});
+    }
+    return copies.intersected(inner.turned(glm::cross(across, ahead)));
+  }
+
   /// Any copy may decide the value at the far end of a step that starts in the region.
   [[nodiscard]] Bounds child_region(const Bounds& region) const { return turned(region); }
 
@@ -181,26 +197,34 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
           glm::min(static_cast<int>(std::floor(angles.high * window.x + window.z)), first + last);
     }
     for (int i = first; i <= last; ++i) {
-      const float angle = static_cast<float>((i % count + count) % count) * window.w;
-      const glm::vec3 across_moves = across * (std::cos(angle) - 1) - ahead * std::sin(angle);
-      const glm::vec3 ahead_moves = ahead * (std::cos(angle) - 1) + across * std::sin(angle);
-      cell.copies.push_back({glm::mat4{glm::mat3{1.0f} + glm::outerProduct(across_moves, across) +
-                                       glm::outerProduct(ahead_moves, ahead)}});
+      cell.copies.push_back({to_copy((i % count + count) % count)});
     }
   }
 
  private:
+  /// More copies than this are taken to fill a ring.
+  static constexpr int few = 12;
+
+  /// From a point to where copy number `i` has it.
+  [[nodiscard]] glm::mat4 to_copy(int i) const {
+    const float angle = static_cast<float>(i) * window.w;
+    const glm::vec3 across_moves = across * (std::cos(angle) - 1) - ahead * std::sin(angle);
+    const glm::vec3 ahead_moves = ahead * (std::cos(angle) - 1) + across * std::sin(angle);
+    return glm::mat4{glm::mat3{1.0f} + glm::outerProduct(across_moves, across) +
+                     glm::outerProduct(ahead_moves, ahead)};
+  }
+
   template <Scalar T>
   static Vec2<T> copies_near(const Vec2<T>& q, const Vec4<T>& view) {
     return floor(toolkit::angle_of(q) * view.x + view.yz());
   }
 
-  /// A box around every copy of `box`. Many copies fill a ring.
+  /// A box around every copy of `box`.
   [[nodiscard]] Bounds turned(const Bounds& box) const {
     const Bounds local = box.transformed(to_local());
     Bounds out =
-        count > 12 ? toolkit::swept(local, toolkit::about_z, 0, toolkit::full_turn) : local;
-    for (int i = 1; i < count && count <= 12; ++i) {
+        count > few ? toolkit::swept(local, toolkit::about_z, 0, toolkit::full_turn) : local;
+    for (int i = 1; i < count && count <= few; ++i) {
       const float angle = static_cast<float>(i) * window.w;
       out = out.merged(toolkit::swept(local, toolkit::about_z, angle, angle));
     }

@@ -131,6 +131,11 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
     return dragged(one, period * final_copy);
   }
 
+  [[nodiscard]] detail::Hull hull(const detail::Hull& inner, float level) const {
+    return level < cap ? inner.dragged(dragged({glm::vec3{0}, glm::vec3{0}}, period * final_copy))
+                       : Extent{Bounds::everywhere()};
+  }
+
   /// Any copy may decide the value at the far end of a step that starts in the region.
   [[nodiscard]] Bounds child_region(const Bounds& region) const {
     return dragged(region, -period * final_copy);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sdfgl/detail/analysis/cursor.hpp>
+#include <sdfgl/detail/analysis/hull.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
@@ -13,7 +13,16 @@ class ExtentFinder {
   Extent find(const Record& root, float level, const Frame& frame = {}) {
     check_size(root);
     return fold_(
-        {&root, level, frame}, [](Level& at, const auto& next) { open(at, next); }, close);
+        {&root, level, frame},
+        [](Level& at, const auto& next) {
+          pass_down(at);
+          if (at.node->kind->role == Role::combiner) {
+            open(at, next);
+          }
+        },
+        [this](const Level& at, std::span<Extent> children) {
+          return at.node->kind->role == Role::modifier ? hull_of(at).extent : close(at, children);
+        });
   }
 
   /// Where the node can be within its band, or below it.
@@ -32,16 +41,19 @@ class ExtentFinder {
     [[nodiscard]] float child_level() const { return node->child_band({-infinity, level}).high; }
   };
 
-  template <class Next>
-  static void open(Level& at, const Next& next) {
-    // A placement or a cut has its first child's extent.
-    while (at.known() && (at.node->kind->linear || at.node->blend.type == Blend::Type::cut)) {
-      if (at.node->kind->linear) {
+  /// A placement, a shell or a cut has its first child's extent.
+  static void pass_down(Level& at) {
+    while (at.known() && (at.node->kind->keeps_extent || at.node->blend.type == Blend::Type::cut)) {
+      if (at.node->kind->keeps_extent) {
         at.level = at.child_level();
         at.frame = at.frame.below(*at.node);
       }
       at.node = at.node->children[0];
     }
+  }
+
+  template <class Next>
+  static void open(const Level& at, const Next& next) {
     const Record& node = *at.node;
     for (std::size_t i = 0; at.known() && i < node.kind->arity(); ++i) {
       next(node.kind->role == Role::modifier
@@ -50,19 +62,39 @@ class ExtentFinder {
     }
   }
 
-  static Extent close(const Level& at, std::span<Extent> children) {
+  template <class Region>
+  static Region close(const Level& at, std::span<Region> children) {
     if (!at.known()) {
-      return Bounds::everywhere();
+      return Extent{Bounds::everywhere()};
     }
     if (children.size() == 2) {
       return at.node->blend.type == Blend::Type::meet ? children[0].intersected(children[1])
                                                       : children[0].merged(children[1]);
     }
-    const Bounds inner = children.empty() ? Bounds{} : children[0].box;
-    return at.frame.place(at.node->extent(inner, glm::max(at.level, 0.0f)));
+    const float level = glm::max(at.level, 0.0f);
+    if constexpr (std::same_as<Region, Extent>) {
+      return at.frame.place(at.node->extent({}, level));
+    } else if (children.empty()) {
+      return Hull{at.node->extent({}, level)}.placed(at.frame);
+    } else {
+      const Hull own{at.node->extent(children[0].extent.box, level)};
+      return at.node->hull(children[0], level).intersected(own).placed(at.frame);
+    }
+  }
+
+  /// Frames do not pass through other modifiers, so below one the walk carries more than extents.
+  Hull hull_of(const Level& modifier) {
+    return hulls_(
+        modifier,
+        [](Level& at, const auto& next) {
+          pass_down(at);
+          open(at, next);
+        },
+        close<Hull>);
   }
 
   Fold<Level, Extent> fold_;
+  Fold<Level, Hull> hulls_;
 };
 
 /// A box around {f <= level}.

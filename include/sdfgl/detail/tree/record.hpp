@@ -11,6 +11,8 @@
 
 namespace sdfgl::detail {
 
+struct Hull;
+
 /// Something worked out from a tree on first use, and kept with its root.
 struct Cached {
   Cached() = default;
@@ -90,6 +92,9 @@ class Record {
   [[nodiscard]] virtual float stretch_at_child(const Bounds& child_region) const = 0;
   [[nodiscard]] virtual Placement placement() const = 0;
   virtual void narrow(Narrowing& cell) const = 0;
+
+  // Declarations that only the library's own nodes make; see the type that each takes.
+  [[nodiscard]] virtual Hull hull(const Hull& child, float level) const = 0;
 
   [[nodiscard]] std::size_t item_count() const {
     return kind->has(Stage::accumulate) ? (arguments.size() - kind->argument_count) / 4 : 0;
