@@ -122,7 +122,7 @@ class Modifier : public detail::StaticNode<N> {
   [[nodiscard]] detail::Sample<T> run_stages(const Vec3<T>& p) const {
     const auto stages = this->template stages<T>();
     const auto child_at = [&](int i) {
-      return detail::child_of(this->self()).template sample<channel>(stages.warp(p, i));
+      return detail::running_child(this->self()).template sample<channel>(stages.warp(p, i));
     };
     detail::Sample<T> out{};
     if constexpr (detail::HasSamples<N>) {

@@ -12,6 +12,7 @@ namespace detail {
 // clang-format off
 template <class N> concept HasPlacement = requires { &N::placement; };
 template <class N> concept HasExtent = requires { &N::extent; };
+template <class N> concept HasHalf = requires(const N n) { n.half_in(HalfPlane{}); };
 template <class N> concept HasStretch = requires { &N::stretch; };
 template <class N> concept NeverStretches = requires { requires N::stretch == 1; };
 template <class N> concept HasLipschitz = requires { &N::lipschitz; };
@@ -101,7 +102,8 @@ class Model final : public Record {
       children = {&node_.a.record(), &node_.b.record()};
       blend = node_.blend();
     } else if constexpr (N::role == Role::modifier) {
-      children[0] = &child_of(node_).record();
+      children[0] = &running_child(node_).record();
+      given_child = &child_of(node_).record() != children[0] ? &child_of(node_).record() : nullptr;
     }
     if constexpr (HasSamples<N>) {
       most_samples = node_.most_samples();
@@ -221,6 +223,14 @@ class Model final : public Record {
       return node_.hull(child, level);
     } else {
       return Extent{Bounds::everywhere()};
+    }
+  }
+
+  [[nodiscard]] Ref half([[maybe_unused]] const HalfPlane& side) const override {
+    if constexpr (HasHalf<N>) {
+      return to_record(node_.half_in(side));
+    } else {
+      return {};
     }
   }
 

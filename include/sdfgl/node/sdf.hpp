@@ -25,7 +25,7 @@ class Sdf : public NodeMembers<Sdf> {
   [[nodiscard]] std::vector<Sdf> children() const {
     std::vector<Sdf> out;
     for (std::size_t i = 0; i < record().kind->arity(); ++i) {
-      out.emplace_back(detail::Ref{record().children[i]});
+      out.emplace_back(detail::Ref{record().given(i)});
     }
     return out;
   }

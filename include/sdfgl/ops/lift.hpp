@@ -2,7 +2,7 @@
 
 // Solids made from 2D profiles.
 
-#include <sdfgl/node/sdf.hpp>
+#include <sdfgl/detail/ops/section.hpp>
 #include <sdfgl/toolkit/formulas.hpp>
 #include <sdfgl/toolkit/turning.hpp>
 
@@ -58,19 +58,23 @@ struct Extrude : Modifier<Extrude<Child>> {
   }
 };
 
-/// The part of a profile with x >= 0, turned about Y. Exact if the profile is, and lies on that
-/// side or is symmetric. An edge along the axis counts as a surface, so let a solid core cross it.
+/// The part of a profile with x >= 0, turned about Y. An edge along the axis is no surface. Exact
+/// if the profile is, unless an arc or a user's shape crosses the axis unsymmetrically.
 template <Node Child>
 struct Revolve : Modifier<Revolve<Child>> {
   Child profile;
+  decltype(detail::section_of(std::declval<const Child&>())) section;
 
   static constexpr std::string_view name = "revolve";
   static constexpr auto fields = field_list();
   static constexpr int takes = 2, gives = 3;
   static constexpr float stretch = 1;
-  static constexpr bool steady = true;
+  static constexpr bool steady = true, runs_section = true;
 
-  explicit Revolve(Child profile_) : profile(std::move(profile_)) { this->validate(); }
+  explicit Revolve(Child profile_)
+      : profile(std::move(profile_)), section(detail::section_of(profile)) {
+    this->validate();
+  }
 
   template <Scalar T>
   static Vec3<T> warp(Vec3<T> p) {
@@ -78,10 +82,10 @@ struct Revolve : Modifier<Revolve<Child>> {
   }
 
   [[nodiscard]] static Extent extent(const Bounds& box, float /*level*/) {
-    if (box.empty()) {
+    const float r = box.max.x;
+    if (box.empty() || r < 0) {
       return {};
     }
-    const float r = glm::max(box.max.x, 0.0f);
     return toolkit::within_cylinder({{-r, box.min.y, -r}, {r, box.max.y, r}}, r);
   }
 

@@ -32,11 +32,11 @@ NameTags tag_by_name(const N& node) {
   const Tree& root = node;
   NameTags out;
   std::unordered_map<const detail::Record*, Done> done;
-  detail::each_distinct_node(root.record(), [&](const detail::Record& next) {
+  detail::each_given_node(root.record(), [&](const detail::Record& next) {
     std::array<detail::Ref, 2> children;
     bool bare = next.kind->arity() == 0;
     for (std::size_t i = 0; i < next.kind->arity(); ++i) {
-      const Done& child = done.at(next.children[i]);
+      const Done& child = done.at(next.given(i));
       children[i] = detail::Ref{&child.tree.record()};
       bare = bare || child.bare;
     }

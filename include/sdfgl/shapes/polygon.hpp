@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sdfgl/detail/shapes/edges.hpp>
+#include <sdfgl/detail/shapes/half_polygons.hpp>
 #include <sdfgl/node/sdf.hpp>
 #include <sdfgl/toolkit/formulas.hpp>
 #include <sdfgl/toolkit/turning.hpp>
@@ -57,13 +57,18 @@ struct RegularPolygon : Profile<RegularPolygon> {
                      middle + glm::vec3{radius + level, top, 0}};
     return {box, middle, radius + level};
   }
+
+  template <class Self = RegularPolygon>
+  [[nodiscard]] detail::HalfRegularPolygon<Self> half_in(const detail::HalfPlane& side) const {
+    return {center, radius, sides, side.numbers};
+  }
 };
 
 /// Exact, and 2D. The outline closes itself, may run either way and may repeat vertices. If it
 /// crosses itself, the inside is where a ray crosses it an odd number of times.
 struct Polygon : Profile<Polygon> {
   std::vector<glm::vec2> vertices;
-  std::vector<glm::vec4> items;  ///< the edges, each from its lower end; if level, from its right
+  std::vector<glm::vec4> items;  ///< the edges
 
   static constexpr std::string_view name = "polygon";
   static constexpr auto fields = field_list(field("vertices", &Polygon::vertices));
@@ -79,7 +84,7 @@ struct Polygon : Profile<Polygon> {
     }
     glm::vec2 a = vertices.back();
     for (const glm::vec2& b : vertices) {
-      items.push_back(a.y < b.y || (a.y == b.y && a.x > b.x) ? glm::vec4{a, b} : glm::vec4{b, a});
+      items.push_back(detail::edge_between(a, b));
       a = b;
     }
   }
@@ -110,15 +115,12 @@ struct Polygon : Profile<Polygon> {
   }
 
   [[nodiscard]] Extent extent(float level) const {
-    Bounds box;
-    for (const glm::vec2& vertex : vertices) {
-      box = box.merged(Bounds::flat(vertex, glm::vec2{level}));
-    }
-    float reach = 0;
-    for (const glm::vec2& vertex : vertices) {
-      reach = glm::max(reach, glm::distance(vertex, glm::vec2{box.center()}));
-    }
-    return {box, reach + level};
+    return detail::extent_of_corners(vertices, level);
+  }
+
+  template <class Self = Polygon>
+  [[nodiscard]] detail::HalfPolygon<Self> half_in(const detail::HalfPlane& side) const {
+    return {vertices, side.numbers};
   }
 
   void narrow(Narrowing& cell) const { detail::narrow_edges(cell); }

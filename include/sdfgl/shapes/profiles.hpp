@@ -2,7 +2,7 @@
 
 // 2D shapes in the XY plane, all exact. Extrude and Revolve make solids of them.
 
-#include <sdfgl/node/sdf.hpp>
+#include <sdfgl/detail/shapes/half_profiles.hpp>
 #include <sdfgl/toolkit/formulas.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
@@ -27,6 +27,11 @@ struct Circle : Profile<Circle> {
 
   [[nodiscard]] Extent extent(float level) const {
     return {Bounds::flat(center, glm::vec2{radius + level}), radius + level};
+  }
+
+  template <class Self = Circle>
+  [[nodiscard]] detail::HalfCircle<Self> half_in(const detail::HalfPlane& side) const {
+    return {center, radius, side.numbers};
   }
 };
 
@@ -61,6 +66,11 @@ struct RoundedRectangle : Profile<RoundedRectangle> {
     return {Bounds::flat(center, half_extents + level),
             glm::length(half_extents - fitted) + fitted + level};
   }
+
+  template <class Self = RoundedRectangle>
+  [[nodiscard]] detail::HalfRectangle<Self> half_in(const detail::HalfPlane& side) const {
+    return {center, half_extents, radius, side.numbers};
+  }
 };
 
 /// A straight stroke with round ends.
@@ -87,6 +97,11 @@ struct Segment : Profile<Segment> {
     const float reach = 0.5f * thickness + level;
     return {Bounds::flat(0.5f * (a + b), 0.5f * glm::abs(b - a) + reach),
             0.5f * glm::distance(a, b) + reach};
+  }
+
+  template <class Self = Segment>
+  [[nodiscard]] detail::HalfSegment<Self> half_in(const detail::HalfPlane& side) const {
+    return {a, b, thickness, side.numbers};
   }
 };
 

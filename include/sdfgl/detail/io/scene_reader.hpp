@@ -94,6 +94,9 @@ class SceneReader {
       made = make_record(kind, children.data(), values, {});
     }
     check_size(*made);
+    // A revolution holds a copy of its profile, however often that is shared.
+    made_ += made->given_child != nullptr ? made->children[0]->vectors : 0;
+    check_scene_size(text_.size(), made_);
 
     std::string_view name;
     if (const Json* id = node.find("id")) {

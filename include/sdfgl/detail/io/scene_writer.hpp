@@ -22,7 +22,7 @@ class SceneWriter {
     append(out_, {"{\"sdfgl\": ", scene_version, ",\n"});
     write_view(scene.view);
     out_ += " \"nodes\": [\n";
-    each_distinct_node(root, [&](const Record& node) {
+    each_given_node(root, [&](const Record& node) {
       write_node(node, &node == &root);
       out_ += &node == &root ? "\n ]}\n" : ",\n";
       check_scene_size(out_.size(), ids_.size());
@@ -65,7 +65,7 @@ class SceneWriter {
       write_member(field_key(kind, kind.fields[i]), values[i]);
     }
     for (std::size_t i = 0; i < kind.arity(); ++i) {
-      append(out_, {i == 0 ? ", \"of\": [" : ", ", ids_.at(node.children[i])});
+      append(out_, {i == 0 ? ", \"of\": [" : ", ", ids_.at(node.given(i))});
     }
     out_ += kind.arity() > 0 ? "]}" : "}";
   }

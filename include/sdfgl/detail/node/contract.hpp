@@ -15,6 +15,7 @@ namespace detail {
 // clang-format off
 template <class N> concept HasChild = requires { N::child; };
 template <class N> concept HasProfile = !HasChild<N> && requires { N::profile; };
+template <class N> concept HasSection = requires { requires N::runs_section; };
 // clang-format on
 
 /// A modifier's child, which one that makes a solid of a 2D shape may call `profile`.
@@ -25,6 +26,16 @@ SDFGL_INLINE const auto& child_of(const N& node) {
 template <HasProfile N>
 SDFGL_INLINE const auto& child_of(const N& node) {
   return node.profile;
+}
+
+/// The tree that a modifier evaluates, which a revolution derives from its child.
+template <class N>
+SDFGL_INLINE const auto& running_child(const N& node) {
+  if constexpr (HasSection<N>) {
+    return node.section;
+  } else {
+    return child_of(node);
+  }
 }
 
 template <class N>

@@ -4,6 +4,7 @@
 // +X, so those that go must leave their crossings behind. Each crosses for a range of heights, and
 // along a run of them the ranges join up, which leaves only the few heights at which runs end.
 
+#include <sdfgl/kind/declarations.hpp>
 #include <sdfgl/kind/narrowing.hpp>
 
 #include <algorithm>
@@ -13,6 +14,24 @@
 #include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
+
+/// An edge runs from its lower end, or if it is level, from its right.
+inline glm::vec4 edge_between(glm::vec2 a, glm::vec2 b) {
+  return a.y < b.y || (a.y == b.y && a.x > b.x) ? glm::vec4{a, b} : glm::vec4{b, a};
+}
+
+/// Holds all that is within `level` of an outline with these corners.
+inline Extent extent_of_corners(std::span<const glm::vec2> corners, float level) {
+  Bounds box;
+  for (const glm::vec2& corner : corners) {
+    box = box.merged(Bounds::flat(corner, glm::vec2{level}));
+  }
+  float reach = 0;
+  for (const glm::vec2& corner : corners) {
+    reach = glm::max(reach, glm::distance(corner, glm::vec2{box.center()}));
+  }
+  return {box, reach + level};
+}
 
 /// The distance to an edge, which runs from xy to zw.
 inline float edge_distance(glm::vec2 p, const glm::vec4& edge) {

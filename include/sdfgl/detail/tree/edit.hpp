@@ -23,7 +23,7 @@ inline Ref make_record(const Kind& kind, const Ref* children, std::span<const Fi
 }
 
 inline std::array<Ref, 2> children_of(const Record& node) {
-  return {Ref{node.children[0]}, Ref{node.children[1]}};
+  return {Ref{node.given(0)}, Ref{node.given(1)}};
 }
 
 inline bool has_field(const Record& node, std::string_view field_name) {
@@ -48,7 +48,7 @@ SDFGL_COLD inline std::size_t field_index(const Record& node, std::string_view f
 
 SDFGL_COLD inline bool holds_name(const Record& root, std::string_view name) {
   bool found = false;
-  each_distinct_node(root, [&](const Record& node) { found = found || node.name == name; });
+  each_given_node(root, [&](const Record& node) { found = found || node.name == name; });
   return found;
 }
 
@@ -66,7 +66,7 @@ inline Ref rebuilt(const Record& node, const Ref* children) {
   if (combines && !children[1]) {
     return children[0];
   }
-  if (children[0].get() == node.children[0] &&
+  if ((children[0].get() == node.children[0] || children[0].get() == node.given(0)) &&
       (!combines || children[1].get() == node.children[1])) {
     return Ref{&node};
   }
@@ -103,7 +103,7 @@ inline Ref rewrite(const Record& root, std::string_view name, Change change) {
     const std::size_t arity = task.node->kind->arity();
     task.shared = arity > 0 && task.node->shared();
     for (std::size_t i = task.shared && done.contains(task.node) ? arity : 0; i < arity; ++i) {
-      next(Task{task.node->children[i]});
+      next(Task{task.node->given(i)});
     }
   };
   const auto close = [&](const Task& task, std::span<Ref> children) {

@@ -13,6 +13,14 @@ namespace sdfgl::detail {
 
 struct Hull;
 
+/// The side of a line on which a 2D shape will be evaluated. A shape may declare `half_in(side)`,
+/// which gives a node with the same solid there, whose outline leaves out the line and all behind.
+struct HalfPlane {
+  /// The line's unit normal, or zero if there is no line; the origin's height above it; and how far
+  /// the line must move back if that lets it keep more of the shape.
+  glm::vec4 numbers{0.0f};
+};
+
 /// Something worked out from a tree on first use, and kept with its root.
 struct Cached {
   Cached() = default;
@@ -36,7 +44,9 @@ inline void read_items(const float* array, std::vector<glm::vec4>& out) {
 class Record {
  public:
   const Kind* kind = nullptr;
+  /// What programs and shaders run. See also `given`.
   std::array<const Record*, 2> children{};
+  const Record* given_child = nullptr;  ///< only if a modifier runs another tree in its place
   std::string name;
   /// The parameters' numbers; then, for an array, its length and its items.
   std::vector<float> arguments;
@@ -95,6 +105,13 @@ class Record {
 
   // Declarations that only the library's own nodes make; see the type that each takes.
   [[nodiscard]] virtual Hull hull(const Hull& child, float level) const = 0;
+  /// Null if the node has none.
+  [[nodiscard]] virtual Ref half(const HalfPlane& side) const = 0;
+
+  /// A child as the user gave it, which is what edits and files go by. `over` takes either kind.
+  [[nodiscard]] const Record* given(std::size_t i) const {
+    return i == 0 && given_child != nullptr ? given_child : children[i];
+  }
 
   [[nodiscard]] std::size_t item_count() const {
     return kind->has(Stage::accumulate) ? (arguments.size() - kind->argument_count) / 4 : 0;

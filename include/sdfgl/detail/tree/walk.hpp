@@ -80,16 +80,16 @@ class Fold {
   std::vector<Result> results_;
 };
 
-/// Calls `use` once for each distinct node of a tree, children first.
+/// Calls `use` once for each distinct node of a tree as the user gave it, children first.
 template <std::invocable<const Record&> Use>
-void each_distinct_node(const Record& root, const Use& use) {
+void each_given_node(const Record& root, const Use& use) {
   std::unordered_set<const Record*> seen;
   Fold<const Record*, char>{}(
       &root,
       [&](const Record*& node, const auto& next) {
         node = seen.insert(node).second ? node : nullptr;
         for (std::size_t i = 0; node != nullptr && i < node->kind->arity(); ++i) {
-          next(node->children[i]);
+          next(node->given(i));
         }
       },
       [&](const Record* node, std::span<char>) {
