@@ -49,8 +49,8 @@ class SliderPlanner {
       : options_{options}, base_{params(tree, options)}, signature_{signature(tree, options)} {
     // Edits go by name, so a copy of the tree gets a name for each node: its index in nodes_.
     std::unordered_map<const Record*, Ref> copies{{nullptr, {}}};
-    each_distinct_node(tree.record(), [&](const Record& node) {
-      const std::array children{copies.at(node.children[0]), copies.at(node.children[1])};
+    each_given_node(tree.record(), [&](const Record& node) {
+      const std::array children{copies.at(node.given(0)), copies.at(node.given(1))};
       copies[&node] = node.over(children.data()).named(std::to_string(nodes_.size()));
       nodes_.emplace_back(Ref{&node});
     });
@@ -185,7 +185,7 @@ class SliderPlanner {
 
   /// Whether a node's numbers follow from its children too, as a repetition's sample count does.
   static bool reads_children(const Record& node) {
-    if (node.kind->has(Stage::samples)) return true;
+    if (node.kind->has(Stage::samples) || node.given_child != nullptr) return true;
     const std::array<Ref, 2> nothing{Ref{&empty_record()}, Ref{&empty_record()}};
     try {
       return node.over(nothing.data())->arguments != node.arguments;
@@ -202,7 +202,7 @@ class SliderPlanner {
       const bool passes_steps_on = node.kind->linear || node.blend.type == Blend::Type::join;
       const bool buries =
           buried.contains(&node) || reads_children(node) || (node.steep && !passes_steps_on);
-      if (buries) buried.insert(node.children.begin(), node.children.end());
+      if (buries) buried.insert({node.given(0), node.given(1)});
       if ((buries || node.steep) && node.kind->channel == Channel::none) found.insert(&node);
     }
     return found;
