@@ -32,7 +32,9 @@ struct Frame {
     if (own.radius < infinity) {
       out.center = glm::vec3{to_outer * glm::vec4{own.center, 1.0f}};
       out.radius = own.radius * largest;
-      out.box = out.box.intersected(Bounds::around(out.center, glm::vec3{out.radius}));
+      // Rounding can part the box and the ball of a single point.
+      const Bounds both = out.box.intersected(Bounds::around(out.center, glm::vec3{out.radius}));
+      out.box = both.empty() ? out.box : both;
     }
     return out;
   }
