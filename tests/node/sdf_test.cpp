@@ -1,4 +1,5 @@
 #include <sdfgl/catalogue.hpp>
+#include <sdfgl/shader/assemble.hpp>
 
 #include "support/catch.hpp"
 
@@ -140,6 +141,8 @@ TEST_CASE("nodes that share a name need not share their fields", "[sdf]") {
   const Sdf edited = both.with("boss", "radius", 2).with("boss", "color", {0, 1, 0});
   CHECK(edited.eval_material({0, 0, 0}) == glm::vec4{0, 1, 0, -2});
   CHECK(both.find("boss").kind() == "sphere");
+  CHECK(uniform_name(both, "boss", "radius").starts_with("u_sphere_"));
+  CHECK(uniform_name(both, "boss", "color").starts_with("u_paint_"));
   CHECK_THROWS_WITH(both.with("boss", "size", 1),
                     ContainsSubstring(R"(sphere "boss" has no field "size")"));
 }

@@ -181,7 +181,7 @@ inline std::uint64_t inline_signature(const Sdf& tree, const CodeOptions& option
   return InlineCode{tree.record(), options}.signature();
 }
 
-/// The uniform of a parameter of the first node called `name`.
+/// The uniform of a parameter of the first node called `name` that has it.
 SDFGL_COLD inline std::string inline_uniform_name(const Sdf& tree, std::string_view name,
                                                   std::string_view parameter,
                                                   const CodeOptions& options) {
@@ -189,6 +189,7 @@ SDFGL_COLD inline std::string inline_uniform_name(const Sdf& tree, std::string_v
     fail(
         {"node \"", name, "\": ", parameter, " has a uniform of its own only with Storage::named"});
   }
+  std::string fault;
   for (const Occurrence& occurrence : occurrences_of(tree.record())) {
     if (name.empty() || occurrence.node->name != name) {
       continue;
@@ -202,10 +203,10 @@ SDFGL_COLD inline std::string inline_uniform_name(const Sdf& tree, std::string_v
       }
       append(known, {known.empty() ? "" : ", ", info.name});
     }
-    fail({describe(*occurrence.node), " has no uniform for \"", parameter,
-          "\"; its uniforms are for ", known.empty() ? "nothing" : known});
+    fault = concat({describe(*occurrence.node), " has no uniform for \"", parameter,
+                    "\"; its uniforms are for ", known.empty() ? "nothing" : known});
   }
-  fail_unknown_name(name);
+  fault.empty() ? fail_unknown_name(name) : fail({fault});
 }
 
 }  // namespace sdfgl::detail
