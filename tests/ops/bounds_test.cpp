@@ -119,6 +119,19 @@ TEST_CASE("a modifier keeps a thin shape's bounds thin when it is turned back", 
   }
 }
 
+TEST_CASE("rounding does not empty the bounds of a point or a flat shape", "[bounds]") {
+  Random random{1};
+  for (int i = 0; i < 100; ++i) {
+    const glm::vec3 place = random.in_cube(3);
+    const Sdf dot = translate(rotate(Sphere{place, 0}, 1, random.direction()), place);
+    const Sdf card = rotate(Box{place, {1, 0, 2}}, random.uniform(0, 3), {0, 1, 0});
+    for (const Sdf& node : std::vector<Sdf>{dot, Twist{dot, 1}, PolarRepeat{card, 5},
+                                            Repeat{card, {1, 1, 1}, {2, 1, 3}}}) {
+      CHECK_FALSE(rotate(node, 2, {0, 1, 0}).bounds().empty());
+    }
+  }
+}
+
 TEST_CASE("a slanted mirror's bounds leave out what it throws away", "[bounds]") {
   CHECK(Mirror{Box{{-3, -3, 0}, {1, 1, 1}}, {1, 1, 0}}.bounds().empty());
   CHECK(Mirror{Box{{-9, 0, 0}, {10, 1, 1}}, {1, 1, 0}}.bounds().min.x == Catch::Approx(-1));

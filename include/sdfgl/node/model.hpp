@@ -2,6 +2,7 @@
 
 // Turns a node type into a Kind, and a node into a Record, filling in what it does not declare.
 
+#include <sdfgl/detail/analysis/cores.hpp>
 #include <sdfgl/detail/kind/kernels.hpp>
 #include <sdfgl/node/bases.hpp>
 
@@ -223,6 +224,14 @@ class Model final : public Record {
       return node_.hull(child, level);
     } else {
       return Extent{Bounds::everywhere()};
+    }
+  }
+
+  [[nodiscard]] SDFGL_COLD Cores cores([[maybe_unused]] const Cores& child) const override {
+    if constexpr (requires { Cores{node_.cores(child)}; }) {
+      return node_.cores(child);
+    } else {
+      return Cores{};
     }
   }
 

@@ -65,6 +65,15 @@ struct Twist : Modifier<Twist<Child>> {
     return twisted(region, -radians_per_unit);
   }
 
+  /// Each cross-section is only turned.
+  [[nodiscard]] static detail::Cores cores(const detail::Cores& inner) {
+    constexpr detail::Axes flat = detail::x_axis | detail::z_axis;
+    const auto ring = [](const Bounds& box) {
+      return toolkit::swept(box, toolkit::about_y, 0, toolkit::full_turn);
+    };
+    return inner.mapped(flat, ring).only(flat);
+  }
+
   void narrow(Narrowing& cell) const {
     const float rate = std::abs(radians_per_unit);
     const float radius = toolkit::outer_radius(cell.region, toolkit::about_y);
@@ -125,6 +134,13 @@ struct Bend : Modifier<Bend<Child>> {
   [[nodiscard]] Bounds child_region(const Bounds& region) const {
     return toolkit::swept(region, toolkit::about_z, -std::atan(slope_at(region.min.x)),
                           -std::atan(slope_at(region.max.x)));
+  }
+
+  [[nodiscard]] static detail::Cores cores(const detail::Cores& inner) {
+    const auto ring = [](const Bounds& box) {
+      return toolkit::swept(box, toolkit::about_z, 0, toolkit::full_turn);
+    };
+    return inner.mapped(0, ring).only(detail::z_axis);
   }
 
   /// The angle changes by at most k / 2 for each unit of x, and that by at most 0.65 (k / 2)^2.
@@ -194,6 +210,18 @@ struct Taper : Modifier<Taper<Child>> {
       return inner.placed({matrix, glm::max(s, 1.0f), true, glm::min(s, 1.0f)});
     };
     return scaled(bottom_scale).merged(scaled(top_scale));
+  }
+
+  /// Each cross-section is only scaled.
+  [[nodiscard]] detail::Cores cores(const detail::Cores& inner) const {
+    detail::Cores out = inner.mapped(0, [&](Bounds box) {
+      box.min.y = -half_height;
+      box.max.y = half_height;
+      return tapered(box, false);
+    });
+    out.solid = Bounds::everywhere();
+    out.even = inner.centred();
+    return out.only(detail::x_axis | detail::z_axis);
   }
 
   /// Past its ends it only scales, and between them it is smooth.

@@ -48,6 +48,20 @@ struct Elongate : Modifier<Elongate<Child>> {
             region.max - glm::clamp(region.max, -half_lengths, half_lengths)};
   }
 
+  [[nodiscard]] detail::Cores cores(const detail::Cores& inner) const {
+    detail::Cores out = inner.mapped(0, [&](Bounds box) {
+      for (int i = 0; i < 3; ++i) {
+        box.min[i] =
+            half_lengths[i] > 0 ? glm::min(box.min[i], 0.0f) - half_lengths[i] : box.min[i];
+        box.max[i] =
+            half_lengths[i] > 0 ? glm::max(box.max[i], 0.0f) + half_lengths[i] : box.max[i];
+      }
+      return box;
+    });
+    out.even &= inner.centred() | ~detail::axes_of(half_lengths);
+    return out;
+  }
+
   /// Along each axis the warp is straight in the gap and beyond either end of it.
   void narrow(Narrowing& cell) const {
     glm::mat4 shift{1.0f};

@@ -49,6 +49,15 @@ struct Extrude : Modifier<Extrude<Child>> {
     return inner.dragged(Bounds::around({0, 0, 0}, {0, 0, half_height + level}));
   }
 
+  [[nodiscard]] detail::Cores cores(const detail::Cores& inner) const {
+    detail::Cores out = inner.only(detail::x_axis | detail::y_axis);
+    out.across[detail::z_axis] = {glm::vec3{0}, glm::vec3{0}};
+    out.solid = extent(inner.solid, 0).box;
+    out.even |= detail::z_axis;
+    out.middle.z = 0;
+    return out;
+  }
+
   /// Away from its ends it is the profile.
   void narrow(Narrowing& cell) const {
     const float past_end = glm::max(-cell.region.min.z, cell.region.max.z) - half_height;
@@ -91,6 +100,23 @@ struct Revolve : Modifier<Revolve<Child>> {
 
   [[nodiscard]] static detail::Hull hull(const detail::Hull& inner, float /*level*/) {
     return inner.turned({0, 1, 0});
+  }
+
+  [[nodiscard]] static detail::Cores cores(const detail::Cores& inner) {
+    using detail::x_axis, detail::y_axis;
+    const auto turned = [](const Bounds& box, bool folds) {
+      const float r = glm::max(box.max.x, folds ? -box.min.x : 0.0f);
+      return box.empty() ? box : Bounds{{-r, box.min.y, -r}, {r, box.max.y, r}};
+    };
+    detail::Cores out;
+    for (detail::Axes axes = 1; axes <= detail::all_axes; ++axes) {
+      const detail::Axes own = (axes & y_axis) | (axes != y_axis ? x_axis : 0);
+      out.across[axes] = turned(inner.across[own], own == (x_axis | y_axis));
+    }
+    out.solid = turned(inner.solid, false);
+    out.even = x_axis | detail::z_axis | (inner.even & y_axis);
+    out.middle.y = inner.middle.y;
+    return out;
   }
 
   [[nodiscard]] static Bounds child_region(const Bounds& region) {

@@ -48,6 +48,17 @@ struct Mirror : Modifier<Mirror<Child>> {
     return kept(region).merged(kept(reflected(region)));
   }
 
+  [[nodiscard]] detail::Cores cores(const detail::Cores& inner) const {
+    const detail::Axes mixed = detail::axes_of(normal);
+    detail::Cores out =
+        inner.mapped(mixed, [&](const Bounds& box) { return box.merged(reflected(box)); });
+    if (std::has_single_bit(mixed)) {
+      out.even |= mixed;
+      out.middle[std::countr_zero(mixed)] = 0;
+    }
+    return out;
+  }
+
   /// Off the seam it is the child, or its reflection.
   void narrow(Narrowing& cell) const {
     const Bounds heights = heights_of(cell.region);

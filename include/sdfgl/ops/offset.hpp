@@ -51,6 +51,13 @@ struct Shell : Modifier<Shell<Child>> {
     return {-reach, reach};
   }
 
+  /// The child is cut by itself.
+  [[nodiscard]] detail::Cores cores(const detail::Cores& inner) const {
+    detail::Cores out = inner.cut_by(inner);
+    out.solid = inner.solid.grown(0.5f * thickness);
+    return out;
+  }
+
   /// Most cells meet only one face of the wall, and so keep only one of these.
   void narrow(Narrowing& cell) const {
     cell.lines.push_back({1, -0.5f * thickness});

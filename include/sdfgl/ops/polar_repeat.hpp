@@ -15,15 +15,16 @@ namespace sdfgl {
 namespace detail {
 
 /// What PolarRepeat's formulas need to know. A point at the angle a from `across` toward `ahead`
-/// looks at the copies numbered from floor(a * window.x + window.y) to that with window.z.
-struct Wheel {
+/// lies a * window.x copies from the first.
+struct Wheel : Widening {
   glm::vec3 across{0.0f};
   glm::vec3 ahead{0.0f};
-  glm::vec4 window{0.0f};  ///< ends with the angle between copies
-  /// Within this ring, values above the cap are cut down to it: the least radius and height, then
-  /// the greatest.
+  glm::vec4 window{0.0f};  ///< goes on with the Window, and ends with the angle between copies
+  /// The ring of the anchors, from which gaps are taken: its radius and least height, then its
+  /// radius and greatest height.
   glm::vec4 ring{0, -far_away, far_away, far_away};
-  float cap = far_away;
+  float growth = 0;  ///< Widening::spread
+  bool coreless = false;
 
   SDFGL_COLD void plan(const Record& child, int count, glm::vec3 axis) {
     const glm::dvec3 up = glm::normalize(glm::dvec3{axis});
@@ -36,31 +37,44 @@ struct Wheel {
     }
 
     const Frame frame{to_local(), 1, true};
-    const float sector = toolkit::full_turn / static_cast<float>(count);
-    const auto samples = [&](const Neighbourhood& around) {
-      look_at(around, sector, static_cast<float>(count));
-      return most();
-    };
-    const float gap =
-        toolkit::inner_radius(ExtentFinder{}.find(child, 0, frame).box, toolkit::about_z);
-    const float highest = 0.5f * glm::min(gap, limits::magnitude) * glm::min(sector, 1.0f);
-    const Neighbourhood chosen = choose_neighbourhood(child, frame, false, highest, samples);
-    look_at(chosen, sector, static_cast<float>(count));
-    if (chosen.capped()) {
-      const Bounds& box = chosen.box;
-      cap = chosen.cap;
-      ring = glm::clamp(glm::vec4{toolkit::inner_radius(box, toolkit::about_z), box.min.z,
-                                  toolkit::outer_radius(box, toolkit::about_z), box.max.z},
-                        -far_away, far_away);
-      if (child.dimension == 2) {
-        ring.y = -far_away;
-        ring.w = far_away;
+    final_copy_ = {static_cast<float>(count - 1), 0, 0};
+    window.w = toolkit::full_turn / static_cast<float>(count);
+    Window chosen = window_by_core(CoreFinder::find(child, frame));
+    sample_limit = chosen.most(final_copy_);
+    if (chosen.mean(final_copy_).x > 3) {
+      const Ceiling ceiling{child, frame};
+      const float radius = glm::length(glm::vec2{ceiling.anchor});
+      const float slack = 0.5f * radius * window.w;
+      const Window near = window_within(ExtentFinder{}.find(child, ceiling.at(slack), frame).box);
+      coreless = chosen.mean(final_copy_).x > 1.5f * near.mean(final_copy_).x && slack > 0;
+      if (coreless) {
+        chosen = widen(child, frame, ceiling, {final_copy_, whole(), {0.5f / slack, 0, 0}, slack},
+                       [&](const Bounds& box) { return window_within(box); });
+        const float height = ceiling.anchor.z;
+        const float thickness = child.dimension == 2 ? far_away : 0;
+        ring = {radius, height - thickness, radius, height + thickness};
+        growth = spread.x;
+        if (stages.z > 0) {  // once round is enough
+          stages.z = 0.5f * (final_copy_.x + 0.1f - (chosen.last.x - chosen.first.x)) / growth;
+        }
       }
     }
+    window = view_of(chosen);
   }
 
-  /// The most copies that one point looks at.
-  [[nodiscard]] float most() const { return std::ceil(window.z - window.y) + 1; }
+  /// The copies that matter at points of `box`, which is in the local frame.
+  [[nodiscard]] Window window_within(const Bounds& box) const {
+    if (box.empty() || !is_sector(box)) {
+      return box.empty() ? Window{} : whole();
+    }
+    return window_of(toolkit::angles_of(box, toolkit::about_z), false);
+  }
+
+  /// A value for `window`. With every copy in view the angle is left out, lest it round one away.
+  [[nodiscard]] glm::vec4 view_of(const Window& some) const {
+    return {some.last.x - some.first.x < final_copy_.x ? 1 / window.w : 0, some.first.x,
+            some.last.x, window.w};
+  }
 
   /// To and from the frame in which the axis is Z.
   [[nodiscard]] glm::mat4 to_world() const {
@@ -71,23 +85,40 @@ struct Wheel {
   }
   [[nodiscard]] glm::mat4 to_local() const { return glm::transpose(to_world()); }
 
- private:
-  void look_at(const Neighbourhood& around, float sector, float count) {
-    const Bounds& box = around.box;
-    window = {0, 0.5f, count - 0.5f, sector};  // every copy
-    if (toolkit::inner_radius(box, toolkit::about_z) == 0 ||
-        !is_finite(toolkit::outer_radius(box, toolkit::about_z))) {
-      return;
-    }
-    const Interval angles = toolkit::angles_of(box, toolkit::about_z);
-    const float span = angles.high - angles.low;
-    // A wider core would also favour copies that lie opposite the point.
-    if (span / sector + 2 < count && 3 * span + sector <= toolkit::full_turn) {
-      const float inset = glm::min(0.5f * span / sector, around.capped() ? 0.5f : 0.0f);
-      const float first = 0.5f - angles.high / sector + inset;
-      window = {1 / sector, first, first + (span / sector - 2 * inset), sector};
-    }
+  /// True if a box in the local frame spans only some angles.
+  static bool is_sector(const Bounds& box) {
+    return toolkit::inner_radius(box, toolkit::about_z) > 0 &&
+           is_finite(toolkit::outer_radius(box, toolkit::about_z));
   }
+
+ private:
+  [[nodiscard]] Window whole() const { return {-final_copy_, {0, 0, 0}, true}; }
+
+  [[nodiscard]] Window window_of(Interval angles, bool is_core) const {
+    const Window some{{angles.low / window.w, 0, 0}, {angles.high / window.w, 0, 0}, is_core};
+    return some.last.x - some.first.x + 1 < final_copy_.x ? some : whole();
+  }
+
+  [[nodiscard]] Window window_by_core(const Cores& cores) const {
+    const Bounds& core = cores.across[x_axis | y_axis];
+    if (core.empty() || !is_sector(core)) {
+      return core.empty() ? Window{} : whole();
+    }
+    const Interval angles = toolkit::angles_of(core, toolkit::about_z);
+    // A wider core would also favour copies that lie opposite the point.
+    if (3 * (angles.high - angles.low) + window.w > toolkit::full_turn) {
+      return whole();
+    }
+    // An even child within its own sector is the mirror image of the next, so the nearest wins.
+    const float quarter = toolkit::half_turn / 2;
+    const float quarters = std::round(0.5f * (angles.low + angles.high) / quarter);
+    const float facing = quarters * quarter;
+    const bool alone = has_axis(cores.centred(), static_cast<int>(quarters) % 2 == 0 ? 1 : 0) &&
+                       glm::max(angles.high - facing, facing - angles.low) <= 0.5f * window.w;
+    return window_of(alone ? Interval{facing, facing} : angles, true);
+  }
+
+  glm::vec3 final_copy_{0.0f};
 };
 
 }  // namespace detail
@@ -104,9 +135,10 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
   static constexpr auto fields =
       field_list(field("count", &PolarRepeat::count, {1, limits::samples, "from 1 to 4096"}),
                  field("axis", &PolarRepeat::axis));
-  static constexpr auto parameters = field_list(
-      field("across", &Wheel::across), field("ahead", &Wheel::ahead),
-      field("window", &Wheel::window), field("ring", &Wheel::ring), field("cap", &Wheel::cap));
+  static constexpr auto parameters =
+      field_list(field("across", &Wheel::across), field("ahead", &Wheel::ahead),
+                 field("window", &Wheel::window), field("ring", &Wheel::ring),
+                 field("spread", &Wheel::growth), field("stages", &Widening::stages));
   static constexpr bool exact = true, steady = true;
 
   PolarRepeat(Child child_, int count_, glm::vec3 axis_)
@@ -127,16 +159,17 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
                     child_.dimension() == 2 ? glm::vec3{0, 0, 1} : glm::vec3{0, 1, 0}) {}
 
   template <Scalar T>
-  static T samples(Vec3<T> p, Vec3<T> u, Vec3<T> v, Vec4<T> view, Vec4<T> /*ring*/, T /*cap*/) {
-    const Vec2<T> ends = copies_near(Vec2<T>{dot(p, u), dot(p, v)}, view);
+  static T samples(Vec3<T> p, Vec3<T> u, Vec3<T> v, Vec4<T> view, Vec4<T> band, T rate,
+                   Vec4<T> steps) {
+    const Vec2<T> ends = copies_near(p, u, v, view, rate * counted(gap_of(p, u, v, band), steps));
     return ends.y - ends.x + 1;
   }
 
   template <Scalar T>
-  static Vec3<T> warp(Vec3<T> p, T index, Vec3<T> u, Vec3<T> v, Vec4<T> view, Vec4<T> /*ring*/,
-                      T /*cap*/) {
+  static Vec3<T> warp(Vec3<T> p, T index, Vec3<T> u, Vec3<T> v, Vec4<T> view, Vec4<T> band, T rate,
+                      Vec4<T> steps) {
     const Vec2<T> q{dot(p, u), dot(p, v)};
-    const Vec2<T> ends = copies_near(q, view);
+    const Vec2<T> ends = copies_near(p, u, v, view, rate * counted(gap_of(p, u, v, band), steps));
     const T angle = min(ends.x + index, ends.y) * view.w;
     const Vec2<T> move = toolkit::seen_along(q, toolkit::direction_at(angle)) - q;
     return p + u * move.x + v * move.y;
@@ -144,26 +177,32 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
 
   template <Scalar T>
   static T finish(Vec3<T> p, T d, Vec3<T> u, Vec3<T> v, Vec4<T> /*window*/, Vec4<T> band,
-                  T ceiling) {
-    const Vec3<T> up = u.yzx() * v.zxy() - u.zxy() * v.yzx();
-    const Vec2<T> q{length(Vec2<T>{dot(p, u), dot(p, v)}), dot(p, up)};
-    return detail::capped_value(d, ceiling, length(q - clamp(q, band.xy(), band.zw())));
+                  T /*rate*/, Vec4<T> steps) {
+    return capped_value(d, gap_of(p, u, v, band), steps);
   }
 
-  [[nodiscard]] int most_samples() const { return glm::min(static_cast<int>(most()), count); }
+  [[nodiscard]] int most_samples() const { return static_cast<int>(sample_limit); }
 
-  [[nodiscard]] Interval child_band(Interval band) const { return detail::capped_band(band, cap); }
+  [[nodiscard]] Interval child_band(Interval band) const { return band_of_child(band); }
 
   [[nodiscard]] Extent extent(const Bounds& box, float level) const {
-    if (level < cap) {
+    if (level < cap() || !capped()) {
       return turned(box);
     }
     const Bounds ring_box{{-ring.z, -ring.z, ring.y}, {ring.z, ring.z, ring.w}};
-    return detail::opened(ring_box).grown(level - cap).transformed(to_world());
+    return ring_box.grown(gap_at(level)).transformed(to_world());
+  }
+
+  [[nodiscard]] detail::Cores cores(const detail::Cores& inner) const {
+    const auto copies = [&](const Bounds& box) { return turned(box); };
+    const detail::Axes mixed = detail::axes_of(across) | detail::axes_of(ahead);
+    detail::Cores out = capped() ? detail::Cores{} : inner.mapped(mixed, copies);
+    out.capped = capped();
+    return out;
   }
 
   [[nodiscard]] detail::Hull hull(const detail::Hull& inner, float level) const {
-    if (level >= cap) {
+    if (level >= cap()) {
       return Extent{Bounds::everywhere()};
     }
     detail::Hull copies = inner;
@@ -175,26 +214,30 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
           toolkit::swept(inner.box_after(to_local()), toolkit::about_z, 0, toolkit::full_turn);
       copies = detail::Hull{ring_box}.placed({to_world(), 1, true, 1});
     }
-    return copies.intersected(inner.turned(glm::cross(across, ahead)));
+    return copies.trimmed_to(inner.turned(glm::cross(across, ahead)));
   }
 
   /// Any copy may decide the value at the far end of a step that starts in the region.
   [[nodiscard]] Bounds child_region(const Bounds& region) const { return turned(region); }
 
-  /// Below the cap it is the copies that some point of the region looks at.
+  /// Below the cap it is the copies that matter to some point of the region.
   void narrow(Narrowing& cell) const {
-    if (cell.band.high >= cap && cap < far_away) {
+    if (capped() && cell.band.high >= cap()) {
       return;
+    }
+    glm::vec4 view = window;
+    if (coreless) {
+      const detail::Frame frame{to_local(), 1, true};
+      view = view_of(window_within(
+          detail::ExtentFinder{}.find(*detail::to_record(child), cell.band.high, frame).box));
     }
     const Bounds local = cell.region.transformed(to_local());
     int first = 0;
     int last = count - 1;
-    if (window.x != 0 && toolkit::inner_radius(local, toolkit::about_z) > 0 &&
-        is_finite(toolkit::outer_radius(local, toolkit::about_z))) {
+    if (view.x != 0 && is_sector(local)) {
       const Interval angles = toolkit::angles_of(local, toolkit::about_z);
-      first = static_cast<int>(std::floor(angles.low * window.x + window.y));
-      last =
-          glm::min(static_cast<int>(std::floor(angles.high * window.x + window.z)), first + last);
+      first = static_cast<int>(std::floor(angles.low * view.x + view.y));
+      last = glm::min(static_cast<int>(std::floor(angles.high * view.x + view.z)), first + last);
     }
     for (int i = first; i <= last; ++i) {
       cell.copies.push_back({to_copy((i % count + count) % count)});
@@ -215,8 +258,17 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
   }
 
   template <Scalar T>
-  static Vec2<T> copies_near(const Vec2<T>& q, const Vec4<T>& view) {
-    return floor(toolkit::angle_of(q) * view.x + view.yz());
+  static T gap_of(const Vec3<T>& p, const Vec3<T>& u, const Vec3<T>& v, const Vec4<T>& band) {
+    const Vec3<T> up = u.yzx() * v.zxy() - u.zxy() * v.yzx();
+    const Vec2<T> q{length(Vec2<T>{dot(p, u), dot(p, v)}), dot(p, up)};
+    return length(q - clamp(q, band.xy(), band.zw()));
+  }
+
+  template <Scalar T>
+  static Vec2<T> copies_near(const Vec3<T>& p, const Vec3<T>& u, const Vec3<T>& v,
+                             const Vec4<T>& view, const T& more) {
+    const T place = toolkit::angle_of(Vec2<T>{dot(p, u), dot(p, v)}) * view.x;
+    return floor(place + view.yz() + Vec2<T>{-more, more});
   }
 
   /// A box around every copy of `box`.

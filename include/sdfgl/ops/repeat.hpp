@@ -8,63 +8,100 @@ namespace sdfgl {
 
 namespace detail {
 
-/// What Repeat's formulas need to know. Along each axis a point p looks at the copies numbered from
-/// floor(p * frequency + first) to floor(p * frequency + last).
-struct Tiling {
+/// What Repeat's formulas need to know. A point p lies p * frequency copies from the first.
+struct Tiling : Widening {
   glm::vec3 frequency{0.0f};
   glm::vec3 final_copy{0.0f};
-  glm::vec3 first{0.0f};
+  glm::vec3 first{0.0f};  ///< with `last`, the Window
   glm::vec3 last{0.0f};
-  /// Within this box about each copy, values above the cap are cut down to it.
-  glm::vec3 low{-far_away};
+  glm::vec3 low{-far_away};  ///< with `high`, the box of the anchors, from which gaps are taken
   glm::vec3 high{far_away};
-  float cap = far_away;
+  Axes coreless = 0;
 
   SDFGL_COLD void plan(const Record& child, glm::vec3 period, glm::ivec3 count) {
-    float spacing = far_away;
     for (int i = 0; i < 3; ++i) {
       if (count[i] > 1 && glm::abs(period[i]) >= 1 / limits::magnitude) {
         frequency[i] = 1 / period[i];
         final_copy[i] = static_cast<float>(count[i] - 1);
-        spacing = glm::min(spacing, glm::abs(period[i]));
       }
     }
-    if (spacing == far_away) {
-      return;  // one copy
+    if (final_copy == glm::vec3{0.0f}) {
+      return;
     }
-    const auto samples = [&](const Neighbourhood& around) {
-      look_at(around);
-      return most();
-    };
-    const Neighbourhood chosen = choose_neighbourhood(child, {}, true, spacing / 2, samples);
-    if (samples(chosen) > limits::samples) {
+    const Window by_cores = window_of(core_box(CoreFinder::find(child, {}), period), true);
+    look_at(by_cores);
+    sample_limit = by_cores.most(final_copy);
+    const glm::vec3 mean = by_cores.mean(final_copy);
+    if (glm::max(mean.x, glm::max(mean.y, mean.z)) > 3) {
+      plan_without_cores(child, period, by_cores);
+    }
+    if (sample_limit > limits::samples) {
       reject("repeat", "period", period,
-             concat({"longer: the child spans so many periods that ", most(),
+             concat({"longer: the child spans so many periods that ", sample_limit,
                      " copies overlap, over the limit of ", limits::samples}));
-    }
-    if (chosen.capped()) {
-      cap = chosen.cap;
-      for (int i = 0; i < (child.dimension == 2 ? 2 : 3); ++i) {
-        low[i] = glm::max(chosen.box.min[i], -far_away);
-        high[i] = glm::min(chosen.box.max[i], far_away);
-      }
     }
   }
 
-  /// The most copies that one point looks at.
-  [[nodiscard]] float most() const {
-    const glm::vec3 each = glm::min(glm::ceil(1.001f * (last - first)), final_copy) + 1.0f;
-    return each.x * each.y * each.z;
+  /// The copies that matter at points of `box`, along the axes with no core, and else the usual.
+  [[nodiscard]] Window window_within(const Bounds& box) const {
+    Window window = window_of(box, false);
+    for (int i = 0; i < 3; ++i) {
+      window.first[i] = has_axis(coreless, i) ? window.first[i] : first[i];
+      window.last[i] = has_axis(coreless, i) ? window.last[i] : last[i];
+    }
+    return window;
   }
 
  private:
-  void look_at(const Neighbourhood& around) {
-    const glm::vec3 a = glm::max(around.box.min, -far_away) * frequency;
-    const glm::vec3 b = glm::min(around.box.max, far_away) * frequency;
-    // A core matters for half a period around it, and a capped box only inside itself.
-    const glm::vec3 inset = glm::min(0.5f * glm::abs(b - a), around.capped() ? 0.5f : 0.0f);
-    first = 0.5f - glm::max(a, b) + inset;
-    last = glm::max(0.5f - glm::min(a, b) - inset, first);
+  static Bounds core_box(const Cores& cores, glm::vec3 period) {
+    Bounds box;
+    for (int i = 0; i < 3; ++i) {
+      const Bounds& core = cores.across[1U << i];
+      const float middle = cores.middle[i];
+      // An even child within its own cell is the mirror image of the next, so the nearest wins.
+      const bool alone =
+          has_axis(cores.even, i) &&
+          glm::max(core.max[i] - middle, middle - core.min[i]) <= 0.500001f * glm::abs(period[i]);
+      box.min[i] = core.empty() ? 0 : alone ? middle : core.min[i];
+      box.max[i] = core.empty() ? 0 : alone ? middle : core.max[i];
+    }
+    return box;
+  }
+
+  /// Gives up the core along each axis where it is missing, or far larger than the solid.
+  void plan_without_cores(const Record& child, glm::vec3 period, const Window& by_cores) {
+    const Ceiling ceiling{child, {}};
+    const float slack = 0.5f * glm::length(period * glm::min(final_copy, 1.0f));
+    const Window near = window_of(ExtentFinder{}.find(child, ceiling.at(slack)).box, false);
+    glm::vec3 widens{0.0f};
+    for (int i = 0; i < 3; ++i) {
+      const bool large = by_cores.mean(final_copy)[i] > 1.5f * near.mean(final_copy)[i];
+      if (final_copy[i] > 0 && (large || sample_limit > limits::samples)) {
+        coreless |= 1U << i;
+        widens[i] = glm::abs(frequency[i]);
+      }
+    }
+    if (coreless == 0) {
+      return;
+    }
+    look_at(widen(child, {}, ceiling,
+                  {final_copy, window_within(Bounds::everywhere()), widens, slack},
+                  [&](const Bounds& box) { return window_within(box); }));
+    for (int i = 0; i < (child.dimension == 2 ? 2 : 3); ++i) {
+      low[i] = ceiling.anchor[i] + glm::min(period[i] * final_copy[i], 0.0f);
+      high[i] = ceiling.anchor[i] + glm::max(period[i] * final_copy[i], 0.0f);
+    }
+  }
+
+  [[nodiscard]] Window window_of(const Bounds& box, bool is_core) const {
+    const glm::vec3 a = glm::max(box.min, -far_away) * frequency;
+    const glm::vec3 b = glm::min(box.max, far_away) * frequency;
+    return box.empty() ? Window{} : Window{glm::min(a, b), glm::max(a, b), is_core};
+  }
+
+  void look_at(const Window& window) {
+    first = window.first;
+    last = window.last;
   }
 };
 
@@ -82,11 +119,11 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
   static constexpr auto fields =
       field_list(field("period", &Repeat::period),
                  field("count", &Repeat::count, {1, 1e6f, "from 1 to 1000000"}));
-  static constexpr auto parameters =
-      field_list(field("pitch", &Repeat::period), field("frequency", &Tiling::frequency),
-                 field("final_copy", &Tiling::final_copy), field("first", &Tiling::first),
-                 field("last", &Tiling::last), field("low", &Tiling::low),
-                 field("high", &Tiling::high), field("cap", &Tiling::cap));
+  static constexpr auto parameters = field_list(
+      field("pitch", &Repeat::period), field("frequency", &Tiling::frequency),
+      field("final_copy", &Tiling::final_copy), field("first", &Tiling::first),
+      field("last", &Tiling::last), field("low", &Tiling::low), field("high", &Tiling::high),
+      field("spread", &Widening::spread), field("stages", &Widening::stages));
   static constexpr bool exact = true, steady = true;
 
   Repeat(Child child_, glm::vec3 period_, glm::ivec3 count_)
@@ -99,41 +136,50 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
   }
 
   template <Scalar T, class V = Vec3<T>>
-  static T samples(Vec3<T> p, V /*pitch*/, V rate, V end, V from, V to, V /*low*/, V /*high*/,
-                   T /*cap*/) {
-    const V n = copy_at(p * rate + to, end) - copy_at(p * rate + from, end) + 1;
+  static T samples(Vec3<T> p, V /*pitch*/, V rate, V end, V from, V to, V box_min, V box_max,
+                   V growth, Vec4<T> steps) {
+    const V more = growth * counted(gap_of(p, box_min, box_max), steps);
+    const V n = copy_at(p * rate + to + more, end) - copy_at(p * rate + from - more, end) + 1;
     return n.x * n.y * n.z;
   }
 
   template <Scalar T, class V = Vec3<T>>
-  static Vec3<T> warp(Vec3<T> p, T index, V pitch, V rate, V end, V from, V to, V /*low*/,
-                      V /*high*/, T /*cap*/) {
-    const V start = copy_at(p * rate + from, end);
-    const V n = copy_at(p * rate + to, end) - start + 1;
+  static Vec3<T> warp(Vec3<T> p, T index, V pitch, V rate, V end, V from, V to, V box_min,
+                      V box_max, V growth, Vec4<T> steps) {
+    const V more = growth * counted(gap_of(p, box_min, box_max), steps);
+    const V start = copy_at(p * rate + from - more, end);
+    const V n = copy_at(p * rate + to + more, end) - start + 1;
     const Vec2<T> rows = floor((index + 0.5) / Vec2<T>{n.x, n.x * n.y});
     const V cell{index - rows.x * n.x, rows.x - rows.y * n.y, min(rows.y, n.z - 1)};
     return p - pitch * (start + cell);
   }
 
   template <Scalar T, class V = Vec3<T>>
-  static T finish(Vec3<T> p, T d, V pitch, V rate, V end, V from, V to, V box_min, V box_max,
-                  T ceiling) {
-    const V q = p - pitch * copy_at(p * rate + 0.5 * (from + to), end);
-    return detail::capped_value(d, ceiling, length(q - clamp(q, box_min, box_max)));
+  static T finish(Vec3<T> p, T d, V /*pitch*/, V /*rate*/, V /*end*/, V /*from*/, V /*to*/,
+                  V box_min, V box_max, V /*growth*/, Vec4<T> steps) {
+    return capped_value(d, gap_of(p, box_min, box_max), steps);
   }
 
-  [[nodiscard]] int most_samples() const { return static_cast<int>(most()); }
+  [[nodiscard]] int most_samples() const { return static_cast<int>(sample_limit); }
 
-  [[nodiscard]] Interval child_band(Interval band) const { return detail::capped_band(band, cap); }
+  [[nodiscard]] Interval child_band(Interval band) const { return band_of_child(band); }
 
   [[nodiscard]] Extent extent(const Bounds& box, float level) const {
-    const Bounds one = level < cap ? box : detail::opened({low, high}).grown(level - cap);
-    return dragged(one, period * final_copy);
+    return level < cap() || !capped() ? dragged(box, period * final_copy)
+                                      : Bounds{low, high}.grown(gap_at(level));
   }
 
   [[nodiscard]] detail::Hull hull(const detail::Hull& inner, float level) const {
-    return level < cap ? inner.dragged(dragged({glm::vec3{0}, glm::vec3{0}}, period * final_copy))
-                       : Extent{Bounds::everywhere()};
+    return level < cap() ? inner.dragged(dragged({glm::vec3{0}, glm::vec3{0}}, period * final_copy))
+                         : Extent{Bounds::everywhere()};
+  }
+
+  [[nodiscard]] detail::Cores cores(const detail::Cores& inner) const {
+    const auto copies = [&](const Bounds& box) { return dragged(box, period * final_copy); };
+    detail::Cores out = capped() ? detail::Cores{} : inner.mapped(0, copies);
+    out.middle += 0.5f * period * final_copy;
+    out.capped = capped();
+    return out;
   }
 
   /// Any copy may decide the value at the far end of a step that starts in the region.
@@ -141,21 +187,31 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
     return dragged(region, -period * final_copy);
   }
 
-  /// Below the cap it is the copies that some point of the region looks at.
+  /// Below the cap it is the copies that matter to some point of the region.
   void narrow(Narrowing& cell) const {
-    if (cell.band.high >= cap && cap < far_away) {
+    if (capped() && cell.band.high >= cap()) {
       return;
     }
+    const detail::Window window = window_within(
+        coreless == 0 ? Bounds{} : detail::bounds_of(*detail::to_record(child), cell.band.high));
     const glm::vec3 a = glm::max(cell.region.min, -far_away) * frequency;
     const glm::vec3 b = glm::min(cell.region.max, far_away) * frequency;
-    const glm::vec3 from = glm::floor(glm::clamp(glm::min(a, b) + first, glm::vec3{0}, final_copy));
-    const glm::vec3 to = glm::floor(glm::clamp(glm::max(a, b) + last, glm::vec3{0}, final_copy));
+    const auto copy = [&](glm::vec3 place) {
+      return glm::floor(glm::clamp(place, glm::vec3{0}, final_copy));
+    };
+    const glm::vec3 from = copy(glm::min(a, b) + window.first);
+    const glm::vec3 to = copy(glm::max(a, b) + window.last);
     glm::mat4 shift{1.0f};
     shift[3] = {-period * from, 1};
     cell.copies.push_back({shift, period, glm::ivec3{to - from} + 1});
   }
 
  private:
+  template <Scalar T>
+  static T gap_of(const Vec3<T>& p, const Vec3<T>& box_min, const Vec3<T>& box_max) {
+    return length(p - clamp(p, box_min, box_max));
+  }
+
   template <Scalar T>
   static Vec3<T> copy_at(const Vec3<T>& place, const Vec3<T>& end) {
     return floor(clamp(place, 0, end));

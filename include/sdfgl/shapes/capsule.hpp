@@ -27,6 +27,10 @@ struct Capsule : Primitive<Capsule> {
     return toolkit::segment_distance(p, from, to) - r;
   }
 
+  [[nodiscard]] detail::Cores cores(const detail::Cores& /*child*/) const {
+    return detail::Cores{{glm::min(a, b), glm::max(a, b)}};
+  }
+
   [[nodiscard]] Extent extent(float level) const {
     return Extent::ball(a, radius + level).merged(Extent::ball(b, radius + level));
   }

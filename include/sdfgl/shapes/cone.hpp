@@ -66,6 +66,10 @@ struct Cone : Primitive<Cone> {
     return detail::frustum_distance(p - c, s.x, T{0}, s.y, side);
   }
 
+  [[nodiscard]] detail::Cores cores(const detail::Cores& /*child*/) const {
+    return detail::Cores::about_y(center);
+  }
+
   [[nodiscard]] Extent extent(float level) const {
     return detail::upright_extent(center, radius, half_height, level);
   }
@@ -104,6 +108,10 @@ struct CappedCone : Primitive<CappedCone> {
   template <Scalar T>
   static T distance(Vec3<T> p, Vec3<T> c, Vec3<T> s, Vec3<T> side) {
     return detail::frustum_distance(p - c, s.x, s.y, s.z, side);
+  }
+
+  [[nodiscard]] detail::Cores cores(const detail::Cores& /*child*/) const {
+    return detail::Cores::about_y(center);
   }
 
   [[nodiscard]] Extent extent(float level) const {

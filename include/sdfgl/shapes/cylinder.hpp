@@ -31,6 +31,10 @@ struct Cylinder : Primitive<Cylinder> {
     return toolkit::corner_distance(Vec2<T>{length(q.xz()) - r, abs(q.y) - h});
   }
 
+  [[nodiscard]] detail::Cores cores(const detail::Cores& /*child*/) const {
+    return detail::Cores::about_y(center);
+  }
+
   [[nodiscard]] Extent extent(float level) const {
     return {Bounds::around(center, glm::vec3{radius, half_height, radius} + level),
             glm::length(glm::vec2{radius, half_height}) + level};

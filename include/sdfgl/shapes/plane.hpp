@@ -32,6 +32,10 @@ struct Plane : Primitive<Plane> {
     return dot(p - origin, n);
   }
 
+  [[nodiscard]] detail::Cores cores(const detail::Cores& /*child*/) const {
+    return detail::Cores{Bounds{}}.only(~detail::axes_of(normal));
+  }
+
   /// A plane across an axis has one finite side.
   [[nodiscard]] Extent extent(float level) const {
     Bounds box = Bounds::everywhere();

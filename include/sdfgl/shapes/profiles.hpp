@@ -25,6 +25,10 @@ struct Circle : Profile<Circle> {
     return length(p - c) - r;
   }
 
+  [[nodiscard]] detail::Cores cores(const detail::Cores& /*child*/) const {
+    return detail::Cores{Bounds::flat(center, {0, 0})};
+  }
+
   [[nodiscard]] Extent extent(float level) const {
     return {Bounds::flat(center, glm::vec2{radius + level}), radius + level};
   }

@@ -23,6 +23,10 @@ struct Sphere : Primitive<Sphere> {
     return length(p - c) - r;
   }
 
+  [[nodiscard]] detail::Cores cores(const detail::Cores& /*child*/) const {
+    return detail::Cores{{center, center}};
+  }
+
   [[nodiscard]] Extent extent(float level) const { return Extent::ball(center, radius + level); }
 };
 

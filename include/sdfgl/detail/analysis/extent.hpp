@@ -78,7 +78,7 @@ class ExtentFinder {
       return Hull{at.node->extent({}, level)}.placed(at.frame);
     } else {
       const Hull own{at.node->extent(children[0].extent.box, level)};
-      return at.node->hull(children[0], level).intersected(own).placed(at.frame);
+      return own.trimmed_to(at.node->hull(children[0], level)).placed(at.frame);
     }
   }
 

@@ -85,14 +85,13 @@ struct Hull {
     return out;
   }
 
-  [[nodiscard]] SDFGL_COLD Hull intersected(const Hull& other) const {
-    Hull out = girth(along) <= girth(other.along) ? *this : other;
-    out.extent = extent.intersected(other.extent);
-    out.reach = glm::min(reach, other.reach);
-    if (!out.empty()) {
-      out.extent = {out.box_after(glm::mat4{1.0f}), out.extent.center, out.extent.radius};
-    }
-    return out.empty() ? Hull{} : out;
+  [[nodiscard]] Hull intersected(const Hull& other) const {
+    return within(other, extent.box.intersected(other.extent.box));
+  }
+
+  /// The same, where both are around one thing.
+  [[nodiscard]] Hull trimmed_to(const Hull& other) const {
+    return within(other, other.empty() ? Bounds{} : trimmed(extent.box, other.extent.box));
   }
 
   /// With a copy that is turned or reflected about the origin.
@@ -129,6 +128,18 @@ struct Hull {
   }
 
  private:
+  [[nodiscard]] SDFGL_COLD Hull within(const Hull& other, const Bounds& box) const {
+    if (box.empty()) {
+      return {};
+    }
+    Hull out = girth(along) <= girth(other.along) ? *this : other;
+    out.extent = extent.radius < other.extent.radius ? extent : other.extent;
+    out.extent.box = box;
+    out.reach = glm::min(reach, other.reach);
+    out.extent = {out.box_after(glm::mat4{1.0f}), out.extent.center, out.extent.radius};
+    return out;
+  }
+
   [[nodiscard]] Bounds box_along(const glm::mat3& other_axes) const {
     return other_axes == axes ? along : box_after(glm::mat4{glm::inverse(other_axes)});
   }

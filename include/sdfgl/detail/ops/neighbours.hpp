@@ -2,123 +2,173 @@
 
 // Which copies of a child a repetition must look at for one point.
 //
-// Reflect a point in a plane that has an exact shape wholly on its far side, and the value can only
-// fall. So of two copies on the same side of a point the nearer one wins, and only the few whose
-// "core" is next to the point need a look. Unions, intersections and blends keep that property if
-// the core holds all their operands. Other children lack it: a far copy may have the least value.
-// For those, a repetition takes the copies whose value may be below some cap, and above the cap it
-// rises by a cruder bound. Either way its field is continuous.
+// Where the child has a core, those are the few whose cores are next to the point. Without one, as
+// under a bend, a far copy may have the least value. But the nearest copy's value can be bounded
+// from the point's "gap", its distance from the copies as a whole, and a copy matters only if its
+// extent at that level holds the point. So the window of copies widens with the gap, until it holds
+// them all. If they are too many it stops, and values above that level, the cap, rise by a cruder
+// bound. Either way the field is continuous.
 
+#include <sdfgl/detail/ops/core_finder.hpp>
 #include <sdfgl/node/sdf.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
 
-struct Neighbourhood {
-  /// The child's core; or, if capped, a box around its values up to the cap.
-  Bounds box;
-  float cap = far_away;
+/// Along each axis, a point at x copies from the first looks at those numbered from floor(x +
+/// first) to floor(x + last).
+struct Window {
+  glm::vec3 first{0.0f};
+  glm::vec3 last{0.0f};
 
-  [[nodiscard]] bool capped() const { return cap < far_away; }
+  Window() = default;
+
+  /// For a box from `low` to `high`, in copies. A core matters for half a copy around it, and an
+  /// extent only inside itself.
+  Window(glm::vec3 low, glm::vec3 high, bool is_core) {
+    const glm::vec3 inset = glm::min(0.5f * (high - low), is_core ? 0.0f : 0.5f);
+    first = 0.5f - high + inset;
+    last = glm::max(0.5f - low - inset, first);
+  }
+
+  [[nodiscard]] Window widened(glm::vec3 by) const {
+    Window out = *this;
+    out.first -= by;
+    out.last += by;
+    return out;
+  }
+
+  /// The copies along each axis, on average.
+  [[nodiscard]] glm::vec3 mean(glm::vec3 final_copy) const {
+    return glm::min(last - first, final_copy) + 1.0f;
+  }
+
+  [[nodiscard]] float most(glm::vec3 final_copy) const {
+    const glm::vec3 each = glm::min(glm::ceil(1.001f * (last - first)), final_copy) + 1.0f;
+    return each.x * each.y * each.z;
+  }
 };
 
-/// The field of a repetition, at a distance of `gap` from wherever a copy can be below the cap.
-template <Scalar T>
-SDFGL_INLINE T capped_value(const T& least_sample, const T& cap, const T& gap) {
-  return select(gap > 0, cap + gap, min(least_sample, cap));
-}
+/// A bound on the least of all copies' values, from the value at one point of each.
+struct Ceiling {
+  glm::vec3 anchor{0.0f};  ///< that point, in the frame
+  float slope = 1;         ///< for each unit of gap
+  float value = 0;         ///< at the anchor
 
-/// The values of a child that matter. Those above the cap count too, because a step that starts
-/// among them may end where the child is steep.
-inline Interval capped_band(Interval band, float cap) {
-  return cap < far_away ? Interval{glm::min(band.low, cap), band.high} : band;
-}
-
-/// Parameters must be finite, so they hold far_away for infinity. This undoes that.
-inline Bounds opened(Bounds box) {
-  for (int i = 0; i < 3; ++i) {
-    box.min[i] = box.min[i] > -far_away ? box.min[i] : -infinity;
-    box.max[i] = box.max[i] < far_away ? box.max[i] : infinity;
-  }
-  return box;
-}
-
-inline bool keeps_shape(const Record& node) {
-  const Placement own = node.placement();
-  return node.kind->linear && own.largest <= 1.00001f * own.scale;
-}
-
-/// True if the field is the distance to the solid everywhere outside it.
-SDFGL_COLD inline bool exact_outside(const Record& root) {
-  bool exact = true;
-  visit(&root, [&](const Record* node, const auto& next) {
-    const bool hard_union = node->blend.type == Blend::Type::join && node->blend.width == 0;
-    exact = exact && (node->kind->exact || hard_union ||
-                      (keeps_shape(*node) && node->placement().shift <= 0));
-    for (std::size_t i = 0; exact && i < node->kind->arity(); ++i) {
-      next(node->children[i]);
+  SDFGL_COLD Ceiling(const Record& child, const Frame& frame) {
+    const Bounds solid = ExtentFinder{}.find(child, 0, frame).box;
+    for (int i = 0; i < 3 && !solid.empty(); ++i) {
+      anchor[i] = is_finite(solid.size()[i]) ? solid.center()[i]
+                                             : glm::clamp(0.0f, solid.min[i], solid.max[i]);
     }
-  });
-  return exact;
-}
+    const glm::vec3 own = anchor * glm::mat3{frame.to_outer};
+    slope = glm::min(lipschitz_of(child, {own, own}), 1e9f);
+    value = slope < 1e9f ? Sdf{Ref{&child}}.eval(own) : far_away;
+  }
 
-/// True if the frame takes each axis to an axis.
-inline bool upright(const Frame& frame) {
-  const glm::vec3 sides = Bounds::around({0, 0, 0}, {1, 1, 1}).transformed(frame.to_outer).size();
-  return sides.x + sides.y + sides.z <= 6.00001f * frame.largest;
-}
+  [[nodiscard]] float at(float distance) const { return glm::max(value + slope * distance, 0.0f); }
+};
 
-/// The core of a tree in `frame`, or all of space if it has none. If copies are only ever moved
-/// along the axes, that of a symmetric shape is its centre.
-SDFGL_COLD inline Bounds core_of(const Record& root, const Frame& frame, bool along_axes) {
-  struct Task {
-    const Record* node;
-    Frame frame;
-    float margin;  ///< how far the nodes above may have pushed this one's surface out
-    bool in_cut;   ///< a cut needs both its operands to be at least as far as their cores
+/// How a window widens with the gap.
+struct Widening {
+  /// A child with no core gets this many samples at most, unless its solid alone needs more.
+  static constexpr float budget = 256;
+
+  glm::vec3 spread{0.0f};  ///< copies for each unit of gap
+  /// The gap counts up to x. Beyond y it counts as z, which takes in every copy, or if values are
+  /// capped is negative to say that none matters. Then the cap.
+  glm::vec4 stages{0, far_away, 0, far_away};
+  float sample_limit = 1;  ///< at most
+
+  [[nodiscard]] float cap() const { return stages.w; }
+  [[nodiscard]] bool capped() const { return cap() < far_away; }
+
+ protected:
+  /// What a repetition tells of itself.
+  struct Layout {
+    glm::vec3 final_copy;
+    Window whole;      ///< every copy that can ever matter
+    glm::vec3 widens;  ///< positive along the axes with no core, at about the copies for each unit
+    float slack;       ///< the furthest that a point with no gap lies from an anchor
   };
-  ExtentFinder finder;
-  Bounds core;
-  visit(Task{&root, frame, 0.0f, false}, [&](Task& task, const auto& next) {
-    const Record& node = *task.node;
-    if (node.blend.type != Blend::Type::other) {
-      task.in_cut = task.in_cut || node.blend.type == Blend::Type::cut;
-      task.margin += task.in_cut ? node.blend.width * task.frame.largest : 0;
-      next({node.children[0], task.frame, task.margin, task.in_cut});
-      next({node.children[1], task.frame, task.margin, task.in_cut});
-    } else if (keeps_shape(node)) {
-      task.margin += task.in_cut ? glm::max(-node.placement().shift, 0.0f) * task.frame.largest : 0;
-      next({node.children[0], task.frame.below(node), task.margin, task.in_cut});
-    } else if (node.kind->symmetric && along_axes && !task.in_cut && upright(task.frame)) {
-      core = core.merged(Bounds::around(finder.find(node, 0, task.frame).box.center(), {0, 0, 0}));
-    } else if (exact_outside(node)) {
-      core = core.merged(finder.find(node, 0, task.frame).box.grown(task.margin));
+
+  /// Returns the window for no gap. `window_of(box)` holds the copies of `box` around a point.
+  template <std::invocable<Bounds> WindowOf>
+  Window widen(const Record& child, const Frame& frame, const Ceiling& ceiling,
+               const Layout& layout, const WindowOf& window_of) {
+    ExtentFinder finder;
+    const auto window_at = [&](float level) {
+      return window_of(finder.find(child, level, frame).box);
+    };
+    const auto most = [&](const Window& window) { return window.most(layout.final_copy); };
+    const float allowed = glm::clamp(2 * most(window_at(0)), budget, float{limits::samples});
+    const bool takes_all = most(layout.whole) <= allowed;
+    const auto fits = [&](const Window& window) {
+      return takes_all ? most(window) < most(layout.whole) : most(window) <= allowed;
+    };
+
+    // Extents are known only at the levels that are tried, so each serves the gaps just below it.
+    float gap = 0.1f * layout.slack;
+    float level = ceiling.at(layout.slack + gap);
+    Window near = window_at(level);
+    if (!fits(near) && takes_all) {
+      sample_limit = most(layout.whole);
+      return layout.whole;
+    }
+    if (fits(near)) {
+      spread = 0.01f * layout.widens;
+      for (int rung = 0; rung < 32; ++rung) {
+        const float next = 1.4f * gap + 0.1f * layout.slack;
+        const Window window = window_at(ceiling.at(layout.slack + next));
+        const glm::vec3 more = glm::max(near.first - window.first, window.last - near.last);
+        const glm::vec3 faster = glm::max(spread, more / gap);
+        if (!fits(window) || !fits(near.widened(faster * next))) {
+          break;
+        }
+        spread = faster;
+        stages.x = gap = next;
+      }
+      level = ceiling.at(layout.slack + gap);
+    }
+    for (int tries = 0; tries < 24 && !fits(near); ++tries) {
+      level = glm::min(0.5f * level, 4 * layout.slack);
+      near = window_at(level);
+    }
+
+    if (takes_all) {
+      stages = {stages.x, gap, far_away, far_away};
     } else {
-      core = Bounds::everywhere();
+      Hull below_cap{finder.find(child, level, frame)};
+      const float limit = below_cap.empty() ? 0 : below_cap.farthest(ceiling.anchor);
+      stages = {stages.x, glm::min(limit, far_away), -1, glm::min(level, 0.5f * far_away)};
     }
-  });
-  return core;
-}
-
-/// Chooses the core, unless it takes over twice the samples that the solid's own box would. Then it
-/// chooses the highest cap that does not, from `cap` down.
-template <std::invocable<Neighbourhood> Samples>
-Neighbourhood choose_neighbourhood(const Record& child, const Frame& frame, bool along_axes,
-                                   float cap, const Samples& samples) {
-  // A child with no solid may still have values that matter, so it gets a place.
-  const auto somewhere = [](const Bounds& box) {
-    return box.empty() ? Bounds::around({0, 0, 0}, {0, 0, 0}) : box;
-  };
-  ExtentFinder finder;
-  const Bounds solid = somewhere(finder.find(child, 0, frame).box);
-  const float budget = glm::min(2 * samples(Neighbourhood{solid}), float{limits::samples});
-  Neighbourhood chosen{somewhere(core_of(child, frame, along_axes))};
-  for (int tries = 0; tries < 6 && samples(chosen) > budget; ++tries, cap /= 2) {
-    chosen = {somewhere(finder.find(child, cap, frame).box), cap};
+    sample_limit = most(takes_all ? layout.whole : near.widened(spread * stages.x));
+    return near;
   }
-  return chosen;
-}
+
+  /// The gap, as it widens the window.
+  template <Scalar T>
+  SDFGL_INLINE static T counted(const T& gap, const Vec4<T>& steps) {
+    return select(gap > steps.y, max(steps.z, 0), min(gap, steps.x));
+  }
+
+  template <Scalar T>
+  SDFGL_INLINE static T capped_value(const T& least, const T& gap, const Vec4<T>& steps) {
+    return select(gap > steps.y && steps.z < 0, steps.w + (gap - steps.y), min(least, steps.w));
+  }
+
+  /// The values of a child that matter. Those above the cap count too, because a step that starts
+  /// among them may end where the child is steep.
+  [[nodiscard]] Interval band_of_child(Interval band) const {
+    return capped() ? Interval{glm::min(band.low, cap()), band.high} : band;
+  }
+
+  /// The largest gap at which the value can be `level`, for a level from the cap up.
+  [[nodiscard]] float gap_at(float level) const {
+    return stages.y < far_away ? stages.y + level - cap() : infinity;
+  }
+};
 
 }  // namespace sdfgl::detail
 

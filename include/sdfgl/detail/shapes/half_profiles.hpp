@@ -70,11 +70,11 @@ struct RoundedHalf : ConvexHalf {
   glm::vec4 dropped{0.0f};
 
  protected:
-  SDFGL_COLD void plan(const glm::vec4& side, glm::dvec2 center, glm::dvec2 x_axis, glm::dvec2 half,
+  SDFGL_COLD void plan(const glm::vec4& side, glm::dvec2 center, glm::dvec2 way, glm::dvec2 half,
                        double r) {
     const glm::dvec2 core = half - r;
     const auto own = [&](glm::dvec2 u) {
-      return glm::dvec2{glm::dot(u, x_axis), u.y * x_axis.x - u.x * x_axis.y};
+      return glm::dvec2{glm::dot(u, way), u.y * way.x - u.x * way.y};
     };
     Cut cut{side, center, glm::length(half),
             [&](glm::dvec2 u) { return glm::dot(glm::abs(own(u)), core) + r; }};

@@ -11,6 +11,7 @@
 
 namespace sdfgl::detail {
 
+struct Cores;
 struct Hull;
 
 /// The side of a line on which a 2D shape will be evaluated. A shape may declare `half_in(side)`,
@@ -105,6 +106,7 @@ class Record {
 
   // Declarations that only the library's own nodes make; see the type that each takes.
   [[nodiscard]] virtual Hull hull(const Hull& child, float level) const = 0;
+  [[nodiscard]] virtual Cores cores(const Cores& child) const = 0;
   /// Null if the node has none.
   [[nodiscard]] virtual Ref half(const HalfPlane& side) const = 0;
 
