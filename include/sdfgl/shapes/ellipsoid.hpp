@@ -45,14 +45,9 @@ struct Ellipsoid : Primitive<Ellipsoid> {
     Vec3<T> q = abs(p - c);
     q = select(axes.x < 0.5, q, select(axes.x < 1.5, q.yzx(), q.zxy()));
     q = select(axes.y < 0.5, q, Vec3<T>{q.x, q.z, q.y});
-    // From very far away the normal hardly depends on how far, so such points come nearer.
-    const T unit = max(max(r.x, 1e-30), dot(q, Vec3<T>{1e-5}));
-    const Vec3<T> found = normal_near(q * (1 / unit) + 1e-9, form.xy(), form.zw());
-    const Vec3<T> n{toolkit::without_gradient(found.x), toolkit::without_gradient(found.y),
-                    toolkit::without_gradient(found.z)};
-    const T d = dot(q, n) - length(r * n);
-    // Rounding must not give a flat ellipsoid an inside.
-    return d + toolkit::without_gradient(max(-r.z - d, 0));
+    const Vec4<T> plane =
+        toolkit::without_gradient([](const auto&... x) { return tangent_near(x...); }, q, r, form);
+    return dot(q, plane.xyz()) - plane.w;
   }
 
   [[nodiscard]] Extent extent(float level) const {
@@ -64,16 +59,28 @@ struct Ellipsoid : Primitive<Ellipsoid> {
   /// Where a is near b, s grows as k^(2/3). `fit` holds the weights of two powers that stand in for
   /// that one, and how fast its share fades as a passes b.
   template <Scalar T>
-  static T ellipse_root(const T& k, const T& a, const T& b, const Vec3<T>& fit) {
+  SDFGL_INLINE static T ellipse_root(const T& k, const T& a, const T& b, const Vec3<T>& fit) {
     const T most = max(a, b);
     const T rise = fit.x * sqrt(k * most) + fit.y * k;
     const T room = (most + rise + a) * (most - a + rise + fit.z * (most - b));
     return most - b + k * ((most + rise) / sqrt(room));
   }
 
+  /// The tangent plane at the point nearest `q` >= 0, as its normal and its distance from the
+  /// centre.
+  template <Scalar T>
+  SDFGL_INLINE static Vec4<T> tangent_near(const Vec3<T>& q, const Vec3<T>& r,
+                                           const Vec4<T>& form) {
+    // From very far away the normal hardly depends on how far, so such points come nearer.
+    const T unit = max(max(r.x, 1e-30), dot(q, Vec3<T>{1e-5}));
+    const Vec3<T> n = normal_near(q * (1 / unit) + 1e-9, form.xy(), form.zw());
+    // Rounding must not give a flat ellipsoid an inside.
+    return {n, min(length(r * n), dot(q, n) + r.z)};
+  }
+
   /// For q > 0. The constants are fitted to leave the least error in the distance.
   template <Scalar T>
-  static Vec3<T> normal_near(const Vec3<T>& q, const Vec2<T>& r, const Vec2<T>& e) {
+  SDFGL_INLINE static Vec3<T> normal_near(const Vec3<T>& q, const Vec2<T>& r, const Vec2<T>& e) {
     const Vec3<T> k = q * Vec3<T>{1, r.x, r.y};
     const auto shares = [&](const T& s) {  // s / (e + s), with one division
       const Vec2<T> sum = e + s;

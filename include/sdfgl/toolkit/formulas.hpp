@@ -89,17 +89,23 @@ SDFGL_INLINE T inside_or_out(const T& inside, const T& outside_squared) {
   return select(inside > 0, sqrt(outside_squared), inside);
 }
 
-/// `x`, which gradients take for a constant. That is right where the result does not change with
-/// `x` to first order, as at a minimum that a formula has searched for; and it spares
-/// differentiating the search.
-template <Scalar T>
-SDFGL_INLINE T without_gradient(const T& x) {
-  return x;
+/// `formula(inputs...)`, a vector that gradients take for a constant. That is right where the value
+/// does not change with it to first order, as at a minimum that the formula has searched for, and
+/// it spares differentiating the search. `formula` must take vectors of any scalar.
+template <class Formula, Scalar T, int... N>
+SDFGL_INLINE auto without_gradient(const Formula& formula, const Vec<T, N>&... inputs) {
+  return formula(inputs...);
 }
 
-template <Scalar T>
-SDFGL_INLINE Dual<T> without_gradient(const Dual<T>& x) {
-  return {x.value, 0, 0, 0};
+template <class Formula, Scalar T, int... N>
+SDFGL_INLINE auto without_gradient(const Formula& formula, const Vec<Dual<T>, N>&... inputs) {
+  const auto values = []<int M>(const Vec<Dual<T>, M>& v) {
+    return Vec<T, M>::make([&]<int I>() { return v.template get<I>().value; });
+  };
+  const auto constants = []<int M>(const Vec<T, M>& v) {
+    return Vec<Dual<T>, M>::make([&]<int I>() { return Dual<T>{v.template get<I>(), 0, 0, 0}; });
+  };
+  return constants(formula(values(inputs)...));
 }
 
 }  // namespace sdfgl::toolkit
