@@ -12,17 +12,7 @@ class ExtentFinder {
  public:
   Extent find(const Record& root, float level, const Frame& frame = {}) {
     check_size(root);
-    return fold_(
-        {&root, level, frame},
-        [](Level& at, const auto& next) {
-          pass_down(at);
-          if (at.node->kind->role == Role::combiner) {
-            open(at, next);
-          }
-        },
-        [this](const Level& at, std::span<Extent> children) {
-          return at.node->kind->role == Role::modifier ? hull_of(at).extent : close(at, children);
-        });
+    return extent_of({&root, level, frame}, above_modifiers_);
   }
 
   /// Where the node can be within its band, or below it.
@@ -82,19 +72,43 @@ class ExtentFinder {
     }
   }
 
-  /// Frames do not pass through other modifiers, so below one the walk carries more than extents.
-  Hull hull_of(const Level& modifier) {
-    return hulls_(
-        modifier,
+  // NOLINTBEGIN(misc-no-recursion): three deep at most
+  Extent extent_of(const Level& root, Fold<Level, Extent>& fold) {
+    return fold(
+        root,
         [](Level& at, const auto& next) {
           pass_down(at);
-          open(at, next);
+          if (at.node->kind->role == Role::combiner) {
+            open(at, next);
+          }
         },
-        close<Hull>);
+        [this](const Level& at, std::span<Extent> children) {
+          const bool modifies = at.known() && at.node->kind->role == Role::modifier;
+          return modifies ? hull_of(at).extent : close(at, children);
+        });
   }
 
-  Fold<Level, Extent> fold_;
+  /// Frames do not pass through other modifiers, so below one the walk carries hulls. They cost
+  /// more, and do little for a crowd of plain shapes.
+  Hull hull_of(const Level& modifier) {
+    const auto is_crowd = [](const Level& at) { return !at.node->reshaped && at.node->leaves > 8; };
+    return hulls_(
+        modifier,
+        [&](Level& at, const auto& next) {
+          pass_down(at);
+          if (!is_crowd(at)) {
+            open(at, next);
+          }
+        },
+        [&](const Level& at, std::span<Hull> children) {
+          return is_crowd(at) ? Hull{extent_of(at, in_crowd_)} : close(at, children);
+        });
+  }
+  // NOLINTEND(misc-no-recursion)
+
+  Fold<Level, Extent> above_modifiers_;
   Fold<Level, Hull> hulls_;
+  Fold<Level, Extent> in_crowd_;
 };
 
 /// A box around {f <= level}.

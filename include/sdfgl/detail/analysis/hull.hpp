@@ -24,7 +24,7 @@ struct Hull {
   [[nodiscard]] bool empty() const { return extent.box.empty(); }
 
   /// A box around the region's image under an affine matrix.
-  [[nodiscard]] SDFGL_COLD Bounds box_after(const glm::mat4& matrix) const {
+  [[nodiscard, gnu::noinline]] Bounds box_after(const glm::mat4& matrix) const {
     const glm::mat3 rows = glm::transpose(glm::mat3{matrix});
     const glm::vec3 scales{glm::dvec3{glm::length(glm::dvec3{rows[0]}),
                                       glm::length(glm::dvec3{rows[1]}),
@@ -46,7 +46,7 @@ struct Hull {
                     glm::length(point) + reach);
   }
 
-  [[nodiscard]] SDFGL_COLD Hull placed(const Frame& frame) const {
+  [[nodiscard, gnu::noinline]] Hull placed(const Frame& frame) const {
     if (!frame.moved || empty()) {
       return *this;
     }
@@ -73,7 +73,7 @@ struct Hull {
     return out;
   }
 
-  [[nodiscard]] SDFGL_COLD Hull merged(const Hull& other) const {
+  [[nodiscard, gnu::noinline]] Hull merged(const Hull& other) const {
     if (empty() || other.empty()) {
       return empty() ? other : *this;
     }
@@ -100,7 +100,7 @@ struct Hull {
   }
 
   /// Moved by every offset in a finite box.
-  [[nodiscard]] SDFGL_COLD Hull dragged(const Bounds& offsets) const {
+  [[nodiscard, gnu::noinline]] Hull dragged(const Bounds& offsets) const {
     if (empty()) {
       return {};
     }
@@ -117,7 +117,7 @@ struct Hull {
   }
 
   /// Turned by every angle about a unit axis through the origin.
-  [[nodiscard]] SDFGL_COLD Hull turned(glm::vec3 axis) const {
+  [[nodiscard, gnu::noinline]] Hull turned(glm::vec3 axis) const {
     if (empty() || extent.box.unbounded()) {
       return empty() ? Extent{} : Extent{Bounds::everywhere()};
     }
@@ -128,7 +128,7 @@ struct Hull {
   }
 
  private:
-  [[nodiscard]] SDFGL_COLD Hull within(const Hull& other, const Bounds& box) const {
+  [[nodiscard, gnu::noinline]] Hull within(const Hull& other, const Bounds& box) const {
     if (box.empty()) {
       return {};
     }

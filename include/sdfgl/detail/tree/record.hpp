@@ -61,6 +61,7 @@ class Record {
   std::uint64_t hash = 0;   ///< of the structure, without names or values
   int dimension = 3;        ///< 2 or 3; empty space, which suits both, has 0
   bool painted = false, tagged = false, steep = false;  ///< true if so for any node of the subtree
+  bool reshaped = false;      ///< a modifier in the subtree has an extent other than its child's
   bool mottled = false;       ///< the colour or the tag varies from place to place
   bool exposed = false;       ///< a cut in the subtree lays open the inside of a mottled body
   std::uint64_t content = 0;  ///< a hash of the structure and the values
@@ -142,6 +143,7 @@ class Record {
     painted = kind->channel == Channel::color;
     tagged = kind->channel == Channel::tag;
     steep = kind->steep;
+    reshaped = kind->role == Role::modifier && !kind->keeps_extent;
     content = hash_numbers(kind->hash, arguments);
     vectors = item_count();
     for (const FieldInfo& parameter : kind->parameters) {
@@ -158,6 +160,7 @@ class Record {
       painted = painted || child.painted;
       tagged = tagged || child.tagged;
       steep = steep || child.steep;
+      reshaped = reshaped || child.reshaped;
       mottled = mottled || child.mottled;
       exposed = exposed || child.exposed;
       content = hash_mix(content, child.content);
