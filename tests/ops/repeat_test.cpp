@@ -223,6 +223,12 @@ TEST_CASE("deep nests of repetitions are built at once, or refused", "[repeat]")
     nest = PolarRepeat{Sdf{Repeat{nest, {1, 1, 1}, {1, 1, 1}}}, 1};
   }
   CHECK(nest.eval(o) == 0.5f);
+  Sdf rows = Sphere{o, 0.3f};
+  for (int i = 0; i < 4; ++i) {
+    const float period = std::pow(400.0f, static_cast<float>(i));
+    rows = Repeat{Sdf{rows & Plane{o, {-1, 9, 0}}}, {period, 0, 0}, {200, 1, 1}};
+  }
+  CHECK(rows.record().work < limits::work);
   const auto deepen = [&] {
     for (Sdf row = Sphere{o, 1};; row = Repeat{row, {1, 0, 0}, {2, 1, 1}}) {
     }

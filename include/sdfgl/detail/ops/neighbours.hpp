@@ -72,9 +72,6 @@ struct Ceiling {
 
 /// How a window widens with the gap.
 struct Widening {
-  /// A child with no core gets this many samples at most, unless its solid alone needs more.
-  static constexpr float budget = 256;
-
   glm::vec3 spread{0.0f};  ///< copies for each unit of gap
   /// The gap counts up to x. Beyond y it counts as z, which takes in every copy, or if values are
   /// capped is negative to say that none matters. Then the cap.
@@ -102,6 +99,8 @@ struct Widening {
       return window_of(finder.find(child, level, frame).box);
     };
     const auto most = [&](const Window& window) { return window.most(layout.final_copy); };
+    // A costly child gets fewer, so that nested repetitions stay within the limit on work.
+    const auto budget = static_cast<float>(glm::min(256.0, 1e6 / child.work));
     const float allowed = glm::clamp(2 * most(window_at(0)), budget, float{limits::samples});
     const bool takes_all = most(layout.whole) <= allowed;
     const auto fits = [&](const Window& window) {
