@@ -13,7 +13,7 @@ void check_known(const N& node, const std::vector<std::pair<glm::vec3, double>>&
   for (const auto& answer : answers) {
     points.push_back(answer.first);
   }
-  const sdfgl::Sdf tree = node;
+  const sdfgl::Sdf& tree = node;
   const std::vector<float> executed = sdfgl::testing::eval_glsl(tree, points);
   for (std::size_t i = 0; i < points.size(); ++i) {
     INFO(tree.kind() << " at " << sdfgl::detail::show(points[i]));

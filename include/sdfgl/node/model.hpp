@@ -114,7 +114,7 @@ class Model final : public Record {
       }
       Narrowing all;
       narrow(all);
-      copies = glm::max(all.copy_count(), 1.0);
+      copies = (glm::max)(all.copy_count(), 1.0);
     }
     if constexpr (HasCoat<N>) {
       const Vec4<F32> own = stages().coat();

@@ -45,8 +45,8 @@ struct Wheel : Widening {
       const Ceiling ceiling{child, frame};
       const float radius = glm::length(glm::vec2{ceiling.anchor});
       const float slack = 0.5f * radius * window.w;
-      const Window near = window_within(ExtentFinder{}.find(child, ceiling.at(slack), frame).box);
-      coreless = chosen.mean(final_copy_).x > 1.5f * near.mean(final_copy_).x && slack > 0;
+      const Window nearby = window_within(ExtentFinder{}.find(child, ceiling.at(slack), frame).box);
+      coreless = chosen.mean(final_copy_).x > 1.5f * nearby.mean(final_copy_).x && slack > 0;
       if (coreless) {
         chosen = widen(child, frame, ceiling, {final_copy_, whole(), {0.5f / slack, 0, 0}, slack},
                        [&](const Bounds& box) { return window_within(box); });

@@ -72,10 +72,10 @@ struct Tiling : Widening {
   void plan_without_cores(const Record& child, glm::vec3 period, const Window& by_cores) {
     const Ceiling ceiling{child, {}};
     const float slack = 0.5f * glm::length(period * glm::min(final_copy, 1.0f));
-    const Window near = window_of(ExtentFinder{}.find(child, ceiling.at(slack)).box, false);
+    const Window nearby = window_of(ExtentFinder{}.find(child, ceiling.at(slack)).box, false);
     glm::vec3 widens{0.0f};
     for (int i = 0; i < 3; ++i) {
-      const bool large = by_cores.mean(final_copy)[i] > 1.5f * near.mean(final_copy)[i];
+      const bool large = by_cores.mean(final_copy)[i] > 1.5f * nearby.mean(final_copy)[i];
       if (final_copy[i] > 0 && (large || sample_limit > limits::samples)) {
         coreless |= 1U << i;
         widens[i] = glm::abs(frequency[i]);

@@ -12,7 +12,11 @@ class ExtentFinder {
  public:
   Extent find(const Record& root, float level, const Frame& frame = {}) {
     check_size(root);
-    return extent_of({&root, level, frame}, above_modifiers_);
+    Level top{&root, level, frame};
+    pass_down(top);
+    // Bound tests ask about one placed shape after another, which needs no walk.
+    return top.node->kind->role == Role::primitive ? close(top, std::span<Extent>{})
+                                                   : extent_of(top, above_modifiers_);
   }
 
   /// Where the node can be within its band, or below it.

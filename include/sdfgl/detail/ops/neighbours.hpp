@@ -110,19 +110,19 @@ struct Widening {
     // Extents are known only at the levels that are tried, so each serves the gaps just below it.
     float gap = 0.1f * layout.slack;
     float level = ceiling.at(layout.slack + gap);
-    Window near = window_at(level);
-    if (!fits(near) && takes_all) {
+    Window nearby = window_at(level);
+    if (!fits(nearby) && takes_all) {
       sample_limit = most(layout.whole);
       return layout.whole;
     }
-    if (fits(near)) {
+    if (fits(nearby)) {
       spread = 0.01f * layout.widens;
       for (int rung = 0; rung < 32; ++rung) {
         const float next = 1.4f * gap + 0.1f * layout.slack;
         const Window window = window_at(ceiling.at(layout.slack + next));
-        const glm::vec3 more = glm::max(near.first - window.first, window.last - near.last);
+        const glm::vec3 more = glm::max(nearby.first - window.first, window.last - nearby.last);
         const glm::vec3 faster = glm::max(spread, more / gap);
-        if (!fits(window) || !fits(near.widened(faster * next))) {
+        if (!fits(window) || !fits(nearby.widened(faster * next))) {
           break;
         }
         spread = faster;
@@ -130,9 +130,9 @@ struct Widening {
       }
       level = ceiling.at(layout.slack + gap);
     }
-    for (int tries = 0; tries < 24 && !fits(near); ++tries) {
+    for (int tries = 0; tries < 24 && !fits(nearby); ++tries) {
       level = glm::min(0.5f * level, 4 * layout.slack);
-      near = window_at(level);
+      nearby = window_at(level);
     }
 
     if (takes_all) {
@@ -142,8 +142,8 @@ struct Widening {
       const float limit = below_cap.empty() ? 0 : below_cap.farthest(ceiling.anchor);
       stages = {stages.x, glm::min(limit, far_away), -1, glm::min(level, 0.5f * far_away)};
     }
-    sample_limit = most(takes_all ? layout.whole : near.widened(spread * stages.x));
-    return near;
+    sample_limit = most(takes_all ? layout.whole : nearby.widened(spread * stages.x));
+    return nearby;
   }
 
   /// The gap, as it widens the window.
