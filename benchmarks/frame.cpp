@@ -8,41 +8,24 @@
 #include <sdfgl/gl/target.hpp>
 #include <sdfgl/io/scene.hpp>
 
+#include "support/picture_check.hpp"
 #include "support/plain_shader.hpp"
 #include "support/scenes.hpp"
-#include "support/warm_up.hpp"
+#include "support/timing.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
-#include <optional>
 
 namespace {
 
 using namespace sdfgl;
+using bench::median_milliseconds, bench::milliseconds;
 
 constexpr float tolerance = 5e-4f;
 constexpr int build_threads = 2;
 
 const ShaderOptions shader_options{
     .camera_uniforms = true, .hit_tolerance = tolerance, .shading = Shading::normals};
-
-double milliseconds(const auto& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
-}
-
-/// The median of up to `count` runs, or of as many as fit in a second.
-double median_milliseconds(std::size_t count, const auto& work) {
-  std::vector<double> times;
-  for (double total = 0; times.size() < count && total < 1000; total += times.back()) {
-    times.push_back(milliseconds(work));
-  }
-  std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
-}
 
 class Bench {
  public:
@@ -59,7 +42,7 @@ class Bench {
     view_ = shot.view.matrix();
     projection_ = shot.view.projection(static_cast<float>(target_.width()) /
                                        static_cast<float>(target_.height()));
-    sample_reference(shot.tree);
+    check_ = {shot.tree, target_, view_, projection_};
     // Larger trees take these minutes to compile, if they link at all.
     if (shot.tree.record().leaves <= 128) {
       text("plain", bench::plain_shader(shot.tree, Storage::named, projection_ * view_, tolerance));
@@ -67,41 +50,10 @@ class Bench {
       text("inline", assemble(shot.tree, shader_options));
     }
     pruned(shot.tree);
+    by_default(shot.tree);
   }
 
  private:
-  struct Probe {
-    std::size_t pixel;
-    std::optional<glm::vec3> normal;
-  };
-
-  /// Casts the rays of some pixels on the CPU, to check each picture by.
-  void sample_reference(const Sdf& tree) {
-    const Evaluator evaluator{tree};
-    const glm::vec2 size(target_.width(), target_.height());
-    bench::Random random{1};
-    probes_.clear();
-    while (probes_.size() < 4000) {
-      const glm::vec2 at =
-          glm::floor(size * glm::vec2{random.between(0, 0.9999f), random.between(0, 0.9999f)});
-      const auto hit = evaluator.raycast(
-          pixel_ray({at.x + 0.5f, size.y - at.y - 0.5f}, size, view_, projection_));
-      probes_.push_back({static_cast<std::size_t>(at.y * size.x + at.x),
-                         hit ? std::optional{hit->normal} : std::nullopt});
-    }
-  }
-
-  /// Pixels on silhouettes and creases differ by the hit tolerance.
-  [[nodiscard]] double percent_off() const {
-    const std::vector<glm::vec4> colors = target_.colors();
-    const auto off = std::count_if(probes_.begin(), probes_.end(), [&](const Probe& probe) {
-      const glm::vec4 expected =
-          probe.normal ? glm::vec4{0.5f + 0.5f * *probe.normal, 1} : glm::vec4{0};
-      return !(glm::distance(colors[probe.pixel], expected) < 0.1f);
-    });
-    return 100.0 * static_cast<double>(off) / static_cast<double>(probes_.size());
-  }
-
   void frame(const gl::Target& target, const auto& draw) const {
     target.clear();
     draw();
@@ -112,7 +64,7 @@ class Bench {
     bench::warm_up([&] { frame(target_, draw); });
     const double time = median_milliseconds(21, [&] { frame(target_, draw); });
     std::printf("| %s | %s | %.2f | %.0f | %.1f%% |", name_.c_str(), shader, time, compile,
-                percent_off());
+                check_.percent_off(target_));
   }
 
   /// Links `shader` and draws one pixel, as drivers finish compiling only then. A driver would
@@ -155,10 +107,20 @@ class Bench {
     std::fflush(stdout);
   }
 
+  /// Phong shading and the default tolerance, by whichever method the renderer picks.
+  void by_default(const Sdf& tree) {
+    gl::Renderer renderer{api_};
+    renderer.set_scene(tree);
+    const auto draw = [&] { frame(target_, [&] { renderer.draw(view_, projection_); }); };
+    bench::warm_up(draw);
+    std::printf("| %s | default | %.2f | | | | | |\n", name_.c_str(),
+                median_milliseconds(21, draw));
+  }
+
   /// From an edited tree to its upload, for the slowest of adding, moving and removing a small
   /// ball.
   double edit_time(gl::Renderer& renderer, const Sdf& tree) {
-    const Bounds box = renderer.pruned()->cells().grid.box();
+    const Bounds box = renderer.pruned()->cells().box();
     const float radius =
         (std::min)(detail::typical_radius(tree.record()), 0.02f * glm::length(box.size()));
     const Bounds places = Bounds::around(box.center(), 0.25f * box.size());
@@ -198,7 +160,7 @@ class Bench {
   gl::FullScreen triangle_{api_};
   std::string name_;
   glm::mat4 view_{1.0f}, projection_{1.0f};
-  std::vector<Probe> probes_;
+  bench::PictureCheck check_;
   int salt_ = 0;
 };
 

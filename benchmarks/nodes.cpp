@@ -11,7 +11,7 @@
 
 #include "../examples/node_gallery.hpp"
 #include "support/blobs.hpp"
-#include "support/warm_up.hpp"
+#include "support/timing.hpp"
 
 #include <algorithm>
 #include <chrono>

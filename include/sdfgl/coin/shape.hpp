@@ -100,8 +100,12 @@ class Shape : public SoShape {
     material.sendFirst();
 
     detail::CoinPainter& painter = painters_[action->getCacheContext()];
-    update(painter, state);
-    painter.draw(state);
+    const std::size_t before = painter.compile_count();
+    report_failure([&] {
+      if (painter.update(content_, state)) error_.clear();
+    });
+    compile_count_ += painter.compile_count() - before;
+    report_failure([&] { painter.draw(state); });
   }
 
   void rayPick(SoRayPickAction* action) override {
@@ -159,15 +163,13 @@ class Shape : public SoShape {
   }
 
   // An exception must not unwind through Coin's traversal.
-  void update(detail::CoinPainter& painter, SoState* state) {
-    const std::size_t before = painter.compile_count();
+  void report_failure(const std::invocable auto& action) {
     try {
-      if (painter.update(content_, state)) error_.clear();
+      action();
     } catch (const std::exception& failure) {
       error_ = failure.what();
       SoDebugError::post("sdfgl::coin::Shape::GLRender", "%s", error_.c_str());
     }
-    compile_count_ += painter.compile_count() - before;
   }
 
   detail::CoinContent content_;

@@ -113,6 +113,7 @@ class Api {
   Function<const char*(Enum)> get_string{find_, "glGetString"};
   Function<const char*(Enum, unsigned)> get_string_at{find_, "glGetStringi"};
   Function<void(Enum, int*)> get_integers{find_, "glGetIntegerv"};
+  Function<void(Enum, unsigned, int*)> get_integer_at{find_, "glGetIntegeri_v"};
   Function<Enum()> get_error{find_, "glGetError"};
   Function<Flag(Enum)> is_enabled{find_, "glIsEnabled"};
   Function<void(Enum)> enable{find_, "glEnable"};
@@ -152,6 +153,10 @@ class Api {
   Function<void(int, Name*)> gen_buffers{find_, "glGenBuffers"};
   Function<void(Enum, Name)> bind_buffer{find_, "glBindBuffer"};
   Function<void(Enum, std::ptrdiff_t, const void*, Enum)> buffer_data{find_, "glBufferData"};
+  Function<void(Enum, unsigned, Name)> bind_buffer_base{find_, "glBindBufferBase"};
+  Function<void(Enum, unsigned, Name, std::ptrdiff_t, std::ptrdiff_t)> bind_buffer_range{find_, "glBindBufferRange"};
+  Function<void*(Enum, std::ptrdiff_t, std::ptrdiff_t, unsigned)> map_buffer{find_, "glMapBufferRange"};
+  Function<Flag(Enum)> unmap_buffer{find_, "glUnmapBuffer"};
   Function<void(int, const Name*)> delete_buffers{find_, "glDeleteBuffers"};
   Function<void(int, Name*)> gen_vertex_arrays{find_, "glGenVertexArrays"};
   Function<void(Name)> bind_vertex_array{find_, "glBindVertexArray"};

@@ -29,6 +29,11 @@ inline constexpr unsigned triangles = 0x0004, array_buffer = 0x8892, array_buffe
                           attribute_normalized = 0x886A, attribute_buffer = 0x889F,
                           attribute_pointer = 0x8645;
 
+// Storage buffers.
+inline constexpr unsigned shader_storage_buffer = 0x90D2, shader_storage_buffer_binding = 0x90D3,
+                          shader_storage_buffer_start = 0x90D4, shader_storage_buffer_size = 0x90D5,
+                          dynamic_read = 0x88E9, map_read_bit = 1, map_write_bit = 2;
+
 // Textures.
 inline constexpr unsigned texture0 = 0x84C0, active_texture = 0x84E0, texture_2d = 0x0DE1,
                           texture_3d = 0x806F, texture_binding_2d = 0x8069,

@@ -2,6 +2,7 @@
 
 #include <sdfgl/core/error.hpp>
 #include <sdfgl/detail/gl/host_state.hpp>
+#include <sdfgl/detail/gl/loop_guard.hpp>
 #include <sdfgl/gl/api.hpp>
 #include <sdfgl/gl/full_screen.hpp>
 #include <sdfgl/gl/renderer_options.hpp>
@@ -56,6 +57,7 @@ class Renderer {
 
   /// Draws with the host's framebuffer, viewport, depth test and blending, and restores all that it
   /// changes. `view` may include an affine model matrix. Draws nothing before the first scene.
+  /// On llvmpipe it waits for the frame, and throws an Error if that driver cannot finish it.
   void draw(const glm::mat4& view, const glm::mat4& projection) {
     if (!gpu_->program) return;
     const detail::FullScreenScope scope{gpu_->api};
@@ -64,7 +66,9 @@ class Renderer {
     program.set("u_model_view", view);
     program.set("u_projection", projection);
     if (fitted_.shader.shading == Shading::host) describe_host_lights(program);
-    gpu_->textures.while_bound([&] { gpu_->triangle.draw(); });
+    const auto pass = [&] { gpu_->triangle.draw(); };
+    gpu_->textures.while_bound(
+        [&] { gpu_->guard.guards(fitted_.shader) ? gpu_->guard.run(program, pass) : pass(); });
   }
 
   const Sdf& scene() const { return tree_; }
@@ -84,6 +88,7 @@ class Renderer {
 
     Api api;
     detail::GlLimits limits{api};
+    detail::LoopGuard guard{api};
     FullScreen triangle{api};
     Textures textures{api};
     std::optional<ShaderProgram> program;
@@ -92,54 +97,75 @@ class Renderer {
   // Drivers take minutes to compile much more than this.
   static constexpr std::size_t max_fallback_leaves = 256;
 
-  // None of the `load` functions changes what is drawn if it throws.
+  // An unguarded llvmpipe has turns for only so many at each step of a ray.
+  static constexpr double max_unguarded_work = 1000;
+
+  // None of the `load` functions changes what is drawn if it throws or refuses.
   void load(const Sdf& tree, const RendererOptions& options) {
-    if (options.method != Method::automatic) {
-      return load_as(options.method == Method::pruned, tree, options);
-    }
+    const bool automatic = options.method == Method::automatic;
+    const bool prune = automatic ? prefers_pruned(tree) : options.method == Method::pruned;
+    const auto load_as = [&](bool pruned) {
+      return pruned ? load_pruned(tree, options) : load_inline(tree, options);
+    };
+    const std::string refusal = load_as(prune);
     // Each method has limits that the other lacks: long arrays inline, and deep stacks pruned.
-    const bool prune = prefers_pruned(tree);
-    try {
-      load_as(prune, tree, options);
-    } catch (const Error& first) {
-      if (prune && tree.record().leaves > max_fallback_leaves) throw;
-      try {
-        load_as(!prune, tree, options);
-      } catch (const Error&) {
-        throw first;
-      }
+    const bool has_other = automatic && (!prune || tree.record().leaves <= max_fallback_leaves);
+    if (!refusal.empty() && (!has_other || !load_as(!prune).empty())) detail::fail({refusal});
+  }
+
+  /// These two return why they cannot, or nothing.
+  std::string load_inline(const Sdf& tree, const RendererOptions& options) {
+    const bool guarded = gpu_->guard.guards(options.shader);
+    const detail::Assembler assembler{options.shader, guarded};
+    const detail::CodeOptions& code = assembler.code_options();
+    const std::uint64_t wanted = assembler.signature(detail::inline_signature(tree, code), false);
+    if (holds(wanted)) {
+      unsent_ = assembler.params(detail::inline_params(tree, code));
+      return {};
     }
+    if (gpu_->guard.limited() && !guarded && tree.record().work > max_unguarded_work) {
+      return detail::concat({"the tree runs ", tree.record().work,
+                             " formulas for each point, over the limit of ", max_unguarded_work,
+                             " that llvmpipe's loops allow in ",
+                             detail::syntax_of(options.shader).name});
+    }
+    std::string refusal = detail::InlineCode{tree.record(), code}.refusal();
+    if (refusal.empty()) {
+      compile(assembler.shader(detail::inline_code(tree, code)), wanted);
+      gpu_->textures.clear();
+      pruned_.reset();
+    }
+    return refusal;
   }
 
-  void load_as(bool prune, const Sdf& tree, const RendererOptions& options) {
-    if (prune) return load_pruned(tree, options);
-    load_program(tree, options.shader);
-    gpu_->textures.clear();
-    pruned_.reset();
-  }
-
-  void load_pruned(const Sdf& tree, const RendererOptions& options) {
+  std::string load_pruned(const Sdf& tree, const RendererOptions& options) {
+    const detail::Assembler assembler{options.shader, gpu_->guard.guards(options.shader)};
+    std::string refusal;
     if (pruned_ && pruned_->options() == options.prune) {
-      pruned_->update(tree);
+      refusal = pruned_->try_update(tree);
+    } else if (auto fresh = PrunedScene::try_build(tree, options.prune, refusal)) {
+      pruned_ = std::move(fresh);
+    }
+    if (!refusal.empty()) return refusal;
+
+    // If the driver throws, the cells are ahead of the textures, so the next scene must start
+    // afresh.
+    std::optional<PrunedScene> scene = std::exchange(pruned_, std::nullopt);
+    const detail::CodeOptions& code = assembler.code_options();
+    const std::uint64_t wanted = assembler.signature(detail::pruned_signature(*scene, code), true);
+    if (holds(wanted)) {
+      unsent_ = assembler.params(detail::pruned_params(*scene, code));
     } else {
-      pruned_ = PrunedScene{tree, options.prune};
+      compile(assembler.shader(detail::pruned_code(*scene, code)), wanted);
     }
-    try {
-      load_program(*pruned_, options.shader);
-    } catch (...) {
-      pruned_.reset();  // It is ahead of the textures, so the next scene must start afresh.
-      throw;
-    }
-    gpu_->textures.upload(pruned_->textures());
+    gpu_->textures.upload(scene->textures());
+    pruned_ = std::move(scene);
+    return {};
   }
 
-  void load_program(const auto& field, const ShaderOptions& options) {
-    const std::uint64_t wanted = signature(field, options);
-    if (gpu_->program && wanted == signature_) {
-      unsent_ = params(field, options);
-      return;
-    }
-    Shader shader = assemble(field, options);
+  bool holds(std::uint64_t wanted) const { return gpu_->program && wanted == signature_; }
+
+  void compile(Shader shader, std::uint64_t wanted) {
     ShaderProgram program{gpu_->api, shader.vertex, shader.fragment};
     {
       const detail::FullScreenScope scope{gpu_->api};

@@ -16,27 +16,21 @@ namespace sdfgl {
 struct WebOptions {
   std::string title = "sdfgl";
   /// The page chooses the dialect, the layer, the storage and the depth convention itself. A tree
-  /// that fits the budget, which every WebGL 2 device has, gets sliders; a larger one is pruned.
+  /// that fits the budget, which every WebGL 2 device has, gets sliders.
   ShaderOptions shader{.uniform_budget = 224, .ambient = glm::vec3{0.08f}, .srgb = true};
   std::size_t max_sliders = 400;
 };
 
 namespace detail {
 
-/// The parts of a page that depend on how its tree reaches the GPU.
+/// The parts of a page that depend on how its tree reaches the GPU. Sliders need an inline shader.
+/// If cells are quicker, they draw the scene while every slider is at home.
 struct PageContent {
-  Shader shader;
-  std::string textures = "[]";
+  std::string shader = "null";
+  std::string pruned = "null";
   std::vector<Slider> sliders{};
   std::string note{};
 };
-
-inline PageContent pruned_content(const Sdf& tree, const ShaderOptions& options) {
-  const PrunedScene scene{tree, {.soft = is_soft(options), .max_texture_size = 4096}};
-  const Shader shader = assemble(scene, options);
-  return {
-      shader, textures_json(shader, scene.textures()), {}, "This scene is too large for sliders."};
-}
 
 inline PageContent page_content(const Sdf& tree, const WebOptions& web) {
   ShaderOptions options = web.shader;
@@ -46,18 +40,34 @@ inline PageContent page_content(const Sdf& tree, const WebOptions& web) {
   options.depth = Depth::opengl;
   options.bound_tests = web.max_sliders == 0;
 
-  PageContent content{};
-  try {
-    content.shader = assemble(tree, options);
-  } catch (const Error&) {
-    // The tree is too large or too deep. Any other fault is found again.
-    return pruned_content(tree, options);
+  PageContent content;
+  const Assembler assembler{options};
+  const bool fits = InlineCode{tree.record(), assembler.code_options()}.refusal().empty();
+  std::string refusal;
+  const std::optional<PrunedScene> scene =
+      fits && !prefers_pruned(tree)
+          ? std::nullopt
+          : PrunedScene::try_build(tree, {.soft = is_soft(options), .max_texture_size = 4096},
+                                   refusal);
+  if (scene) {
+    const Shader shader = assemble(*scene, options);
+    content.pruned = json_object(
+        {{"shader", shader_json(shader)}, {"textures", textures_json(shader, scene->textures())}});
+  } else if (!fits) {
+    fail({refusal});
   }
-  if (web.max_sliders > 0) {
+
+  if (!fits) {
+    content.note = "This scene is too large for sliders.";
+  } else if (web.max_sliders > 0) {
+    Shader shader = assemble(tree, options);
     SliderPlanner planner{tree, options};
-    content.shader.params = planner.base();
+    shader.params = planner.base();
+    content.shader = shader_json(shader);
     content.sliders = planner.plan(web.max_sliders);
-    if (planner.cut_short()) content.note = "Only the first nodes have sliders.";
+    content.note = planner.cut_short() ? "Only the first nodes have sliders." : "";
+  } else if (!scene) {
+    content.shader = shader_json(assemble(tree, options));
   }
   return content;
 }
@@ -72,9 +82,9 @@ inline std::string web_page(const Scene& scene, const WebOptions& options = {}) 
   const std::string data = json_object({{"title", title},
                                         {"note", json_string(content.note)},
                                         {"view", view},
-                                        {"shader", shader_json(content.shader)},
+                                        {"shader", content.shader},
                                         {"sliders", json_list(content.sliders, slider_json)},
-                                        {"textures", content.textures}});
+                                        {"pruned", content.pruned}});
   return detail::concat(
       {page_head_html, "<title>",
        detail::replace_all(detail::replace_all(options.title, "&", "&amp;"), "<", "&lt;"),

@@ -91,17 +91,18 @@ struct Blend {
     return type == Type::meet || (type == Type::cut && index == 0);
   }
 
-  /// A lower bound on the result, from one on each operand.
-  [[nodiscard]] float floor(float a, float b) const {
-    const float least = a < b ? a : b;
-    const float most = a < b ? b : a;
-    if (type == Type::join) {
-      return most >= least + width ? least : least - bulge;
+  /// Holds the result, given a range of each operand.
+  [[nodiscard]] Interval range(Interval a, Interval b) const {
+    const auto less = [](float x, float y) { return x < y ? x : y; };
+    if (!selects()) {
+      return type == Type::between ? Interval{less(a.low, b.low), -less(-a.high, -b.high)}
+                                   : Interval{};
     }
-    return type == Type::meet      ? most
-           : type == Type::cut     ? a
-           : type == Type::between ? least
-                                   : -infinity;
+    const Interval x = negates(0) ? a.negated() : a;
+    const Interval y = negates(1) ? b.negated() : b;
+    const bool apart = x.low >= y.low + width || y.low >= x.low + width;
+    const Interval joined{less(x.low, y.low) - (apart ? 0 : bulge), less(x.high, y.high)};
+    return type == Type::join ? joined : joined.negated();
   }
 };
 

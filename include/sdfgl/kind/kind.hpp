@@ -64,6 +64,9 @@ struct Kind {
   bool exact = false;
   bool symmetric = false;
   bool steady = false;
+  bool centered = false;          ///< a primitive uses the point only less its first parameter
+  bool round = false;             ///< and that difference only through its length
+  bool flat = false;              ///< a primitive is a 2D profile
   bool narrows = false;           ///< it declares `narrow`
   bool linear = false;            ///< a modifier has a Placement
   bool keeps_extent = false;      ///< that, or it changes only the value and declares no extent

@@ -2,6 +2,7 @@
 
 #include <sdfgl/core/bounds.hpp>
 
+#include <concepts>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,18 @@ struct Narrowing {
     glm::mat4 to_child{1.0f};
     glm::vec3 period{0.0f};
     glm::ivec3 count{1};
+
+    /// Calls `use(period * k)` for each k.
+    template <std::invocable<glm::vec3> Use>
+    void each_shift(const Use& use) const {
+      for (glm::ivec3 k{0}; k.z < count.z; ++k.z) {
+        for (k.y = 0; k.y < count.y; ++k.y) {
+          for (k.x = 0; k.x < count.x; ++k.x) {
+            use(period * glm::vec3{k});
+          }
+        }
+      }
+    }
   };
 
   /// `scale` times the child's value, plus `shift`.
@@ -33,9 +46,11 @@ struct Narrowing {
 
   // The answers.
 
-  /// A modifier is the least of these copies of its child.
+  /// A modifier is the least of these copies of its child. Only one that takes samples may give
+  /// more than one, and each matrix must be affine and invertible.
   std::vector<Copies> copies;
-  /// A modifier with no warp is the greatest of these lines.
+  /// A modifier with no warp is the greatest of these lines, none of which is level. Only one with
+  /// an `adjust` may give more than one.
   std::vector<Line> lines;
   /// An array needs only these items, which need not be among those that it was given.
   std::vector<glm::vec4> fewer_items;

@@ -4,6 +4,7 @@
 
 #include <sdfgl/detail/analysis/cores.hpp>
 #include <sdfgl/detail/kind/kernels.hpp>
+#include <sdfgl/detail/kind/symmetry.hpp>
 #include <sdfgl/node/bases.hpp>
 
 namespace sdfgl {
@@ -41,6 +42,7 @@ SDFGL_COLD inline void complete(Kind& kind) {
     kind.hash =
         hash_mix(hash_mix(kind.hash, parameter.name), static_cast<std::uint64_t>(parameter.type));
   }
+  find_symmetry(kind);
   for (const Graph& graph : kind.graphs) {
     kind.hash = hash_mix(kind.hash, graph.hash());
   }
@@ -309,6 +311,9 @@ class Model final : public Record {
     k.linear = Linear<N>;
     k.keeps_extent = Linear<N> || (HasAdjust<N> && !HasWarp<N> && !HasExtent<N>);
     k.reads_point = HasFinish<N>;
+    if constexpr (N::role == Role::primitive) {
+      k.flat = N::gives == 2;
+    }
     k.steep = HasLipschitz<N> || (HasStretch<N> && !NeverStretches<N>);
     // clang-format off
     if constexpr (requires { N::prefix; }) { k.prefix = N::prefix; }

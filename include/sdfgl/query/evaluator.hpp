@@ -1,7 +1,6 @@
 #pragma once
 
 #include <sdfgl/detail/query/batch.hpp>
-#include <sdfgl/detail/query/closest.hpp>
 #include <sdfgl/detail/query/engine.hpp>
 #include <sdfgl/detail/query/grid_sampler.hpp>
 
@@ -56,17 +55,17 @@ class BasicEvaluator {
 
   /// The exact derivative, not normalised. At a crease it is one side's, and where there is no
   /// direction, as at a sphere's centre, it is still finite.
-  [[nodiscard]] glm::vec3 gradient(glm::vec3 p) const { return glm::vec3{gradient_and_value(p)}; }
+  [[nodiscard]] glm::vec3 gradient(glm::vec3 p) const {
+    return glm::vec3{engine_->gradient_and_value(p)};
+  }
 
   void gradient(Points points, std::span<glm::vec3> gradients) const {
     batch<Dual<Wide>>("gradient", points, gradients, [](auto result) { return result.gradient(); });
   }
 
-  /// The nearest point of the surface, if the field is exact at `p`. Otherwise it is a point of the
-  /// surface that a local search could not improve. Nothing, if the search finds no surface.
+  /// The nearest point of the surface, from either side. Nothing, if there is no surface.
   [[nodiscard]] std::optional<glm::vec3> closest_point(glm::vec3 p) const {
-    const auto field = [this](glm::vec3 q) { return gradient_and_value(q); };
-    return detail::ClosestSearch{field, p}.run(engine_->survey.size);
+    return engine_->closest_point(p);
   }
 
   /// The first place where a ray crosses the surface, from either side. A ray that is not finite
@@ -107,8 +106,8 @@ class BasicEvaluator {
     if (threads < 0) {
       detail::fail({"sample_grid: threads is ", threads, ", but must not be negative"});
     }
-    detail::GridSampler<Wide>{engine_->program, engine_->pruners, box, size, distances.data()}.run(
-        engine_->whole, threads);
+    detail::GridSampler<Wide>{engine_->program, engine_->subdividers, box, size, distances.data()}
+        .run(engine_->whole, threads);
   }
 
   [[nodiscard]] std::vector<float> sample_grid(const Bounds& box, glm::ivec3 size) const {
@@ -134,12 +133,6 @@ class BasicEvaluator {
   template <Scalar T, Channel channel = Channel::none>
   [[nodiscard]] detail::Runner<T, channel> runner() const {
     return detail::Runner<T, channel>{engine_->program};
-  }
-
-  [[nodiscard]] glm::vec4 gradient_and_value(glm::vec3 p) const {
-    auto duals = runner<Dual<Wide>>();
-    const auto result = duals.run(engine_->list_at(p), p);
-    return {result.gradient(), result.distance()};
   }
 
   template <Scalar T, Channel channel = Channel::none, class Out, class Read>

@@ -35,7 +35,11 @@ struct Band {
   /// The band of child number `index`.
   [[nodiscard]] Band below(const Record& node, std::size_t index) const {
     if (node.kind->role == Role::modifier) {
-      return {node.child_band(values)};
+      // Paint, or a move, between two links does not end a chain.
+      const bool passes_on = node.kind->linear || !node.kind->has(Stage::finish);
+      const Interval own = node.child_band(values);
+      return {own,
+              passes_on && chain_start.high != values.high ? node.child_band(chain_start) : own};
     }
     const Blend& blend = node.blend;
     if (!blend.selects()) {
@@ -48,6 +52,15 @@ struct Band {
     return own.negated(blend.negates(index));
   }
 };
+
+/// The most by which a displacement lowers its child's value, wherever that leaves it above
+/// `level`. Infinite if its declarations do not say.
+inline float lift_of(const Record& node, float level) {
+  if (node.kind->has(Stage::warp) || !node.extent({}, glm::max(level, 0.0f)).box.empty()) {
+    return infinity;
+  }
+  return node.child_band({-infinity, level}).high - level;
+}
 
 /// Wherever a combiner is at most `level`, one of its operands (or for a meet, each) is at most
 /// this.

@@ -18,6 +18,25 @@ struct Parts {
   Ref outside;    ///< the tree as it is outside `detail`; null for empty space
 };
 
+/// `cluster`, or if a few shapes in it dwarf the rest, as a slab does its parts, the rest's box.
+inline Bounds without_giants(std::span<const Bounds> boxes, const Bounds& cluster) {
+  std::vector<float> sizes(boxes.size());
+  std::transform(boxes.begin(), boxes.end(), sizes.begin(),
+                 [](const Bounds& box) { return glm::length(box.size()); });
+  const auto middle = sizes.begin() + static_cast<std::ptrdiff_t>(sizes.size() / 2);
+  std::nth_element(sizes.begin(), middle, sizes.end());
+  Bounds rest;
+  int giants = 0;
+  for (const Bounds& box : boxes) {
+    if (cluster.encloses(box)) {
+      const bool giant = glm::length(box.size()) > 30 * *middle;
+      giants += giant ? 1 : 0;
+      rest = giant ? rest : rest.merged(box);
+    }
+  }
+  return giants > 0 && giants <= 4 && !rest.empty() ? rest.grown(0.01f * *middle) : cluster;
+}
+
 /// Where most of the shapes of one space are, with room to spare. A few may be far larger than the
 /// rest, or far away; if more are, this is all of space.
 inline Bounds main_cluster(const Cursor& root) {
@@ -58,7 +77,8 @@ inline Bounds main_cluster(const Cursor& root) {
   const Bounds cluster = most.grown(glm::length(most.size()));
   const auto strays = std::count_if(boxes.begin(), boxes.end(),
                                     [&](const Bounds& box) { return !cluster.encloses(box); });
-  return static_cast<std::size_t>(strays) <= few ? cluster : Bounds::everywhere();
+  return static_cast<std::size_t>(strays) <= few ? without_giants(boxes, cluster)
+                                                 : Bounds::everywhere();
 }
 
 /// What stays outside the detail: unbounded shapes, or also those beyond their space's main

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sdfgl/detail/analysis/extent.hpp>
+#include <sdfgl/detail/analysis/images.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
@@ -16,19 +16,30 @@ class ChangeFinder {
 
   /// Gives up, with one box that is everywhere, past `max_boxes`.
   ChangeFinder(const Record& before, const Record& after, Interval band, std::size_t max_boxes) {
-    pairs_.push_back({{&before, {band}, {}}, {&after, {band}, {}}});
-    while (!pairs_.empty() && boxes.size() <= max_boxes) {
-      const Pair pair = pairs_.back();
-      pairs_.pop_back();
-      compare(pair.first, pair.second);
-    }
+    visit(Pair{{&before, {band}}, {&after, {band}}}, [&](const Pair& pair, const auto& next) {
+      if (boxes.size() <= max_boxes && pair.a.node->content != pair.b.node->content) {
+        scope_ = pair.scope;
+        compare(pair.a, pair.b, [&](const Cursor& a, const Cursor& b) { next(paired(a, b)); });
+      }
+    });
     if (boxes.size() > max_boxes) {
       boxes.assign(1, Bounds::everywhere());
     }
   }
 
  private:
-  using Pair = std::pair<Cursor, Cursor>;
+  static constexpr std::size_t none = ~std::size_t{0};
+
+  struct Pair {
+    Cursor a, b;
+    std::size_t scope = none;
+  };
+
+  /// A modifier that both trees have, and the scope that it lies in.
+  struct Scope {
+    Cursor at;
+    std::size_t outer;
+  };
 
   /// The operand of a join or a cut without which it is its other operand, or 2 if there is none.
   static std::size_t spare(const Record& node) {
@@ -52,17 +63,23 @@ class ChangeFinder {
            (same_spare(rest, shorter) && !same_spare(longer, shorter));
   }
 
-  void compare(const Cursor& a, const Cursor& b) {
+  template <class Next>
+  void compare(const Cursor& a, const Cursor& b, const Next& pair) {
     const Record& x = *a.node;
     const Record& y = *b.node;
-    const bool same_node = x.kind == y.kind && x.arguments == y.arguments;
+    const bool same_node =
+        x.kind == y.kind && x.arguments == y.arguments && x.blend.type == y.blend.type;
     if (extends(y, x)) {
       mark(b.child(spare(y)));
       pair(a, b.child(1 - spare(y)));
     } else if (extends(x, y)) {
       mark(a.child(spare(x)));
       pair(a.child(1 - spare(x)), b);
-    } else if (same_node && a.transparent()) {
+    } else if (same_node && (a.transparent() || x.kind->role == Role::modifier)) {
+      if (!a.transparent()) {
+        scopes_.push_back({a, scope_});
+        scope_ = scopes_.size() - 1;
+      }
       for (std::size_t i = 0; i < x.kind->arity(); ++i) {
         pair(a.child(i), b.child(i));
       }
@@ -76,31 +93,26 @@ class ChangeFinder {
     }
   }
 
-  void pair(Cursor a, Cursor b) {
-    if (a.node->content != b.node->content) {
-      const Interval both{glm::min(a.band.values.low, b.band.values.low),
-                          glm::max(a.band.values.high, b.band.values.high)};
-      a.band.values = b.band.values = both;
-      pairs_.emplace_back(a, b);
-    }
+  [[nodiscard]] Pair paired(Cursor a, Cursor b) const {
+    const Interval both{glm::min(a.band.values.low, b.band.values.low),
+                        glm::max(a.band.values.high, b.band.values.high)};
+    a.band.values = b.band.values = both;
+    return {a, b, scope_};
   }
 
   void mark(const Cursor& cursor) {
     coats_changed = coats_changed || cursor.node->coated();
-    const Bounds box = finder_.find(cursor).box;
-    if (box.empty()) {
-      return;
+    std::vector<Bounds> images{finder_.find(cursor).box};
+    for (std::size_t at = scope_; at != none; at = scopes_[at].outer) {
+      images = images_of(scopes_[at].at, images);
     }
-    // A shape that moved a little is best redone in one piece.
-    if (!boxes.empty() && !boxes.back().intersected(box).empty() &&
-        glm::length(boxes.back().merged(box).size()) < 1.3f * glm::length(box.size())) {
-      boxes.back() = boxes.back().merged(box);
-    } else {
-      boxes.push_back(box);
+    for (const Bounds& box : images) {
+      add_box(boxes, box);
     }
   }
 
-  std::vector<Pair> pairs_;
+  std::vector<Scope> scopes_;
+  std::size_t scope_ = none;  ///< of the pair in hand
   ExtentFinder finder_;
 };
 

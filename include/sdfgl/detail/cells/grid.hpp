@@ -24,6 +24,12 @@ struct CellBox {
     return first == end ? CellBox{cell, cell + 1}
                         : CellBox{glm::min(first, cell), glm::max(end, cell + 1)};
   }
+  [[nodiscard]] CellBox merged(const CellBox& other) const {
+    return count() == 0         ? other
+           : other.count() == 0 ? *this
+                                : CellBox{glm::min(first, other.first), glm::max(end, other.end)};
+  }
+
   [[nodiscard]] CellBox intersected(const CellBox& other) const {
     return {glm::max(first, other.first), glm::min(end, other.end)};
   }
@@ -72,6 +78,14 @@ struct Grid {
     cell_size = static_cast<float>(side);
     cells.end = cells_at(side);
     origin = box.center() - 0.5f * cell_size * glm::vec3{cells.end};
+  }
+
+  /// One cell that holds every point that a shader can reach.
+  static Grid everywhere() {
+    Grid all;
+    all.origin = glm::vec3{-1e15f};
+    all.cell_size = 2e15f;
+    return all;
   }
 
   [[nodiscard]] Bounds box() const { return {origin, origin + cell_size * glm::vec3{cells.end}}; }

@@ -22,6 +22,10 @@ constexpr std::uint64_t hash_mix(std::uint64_t seed, std::string_view text) {
   return hash_mix(seed, text.size());
 }
 
+inline std::uint64_t hash_address(std::uint64_t seed, const void* address) {
+  return hash_mix(seed, std::uint64_t{std::bit_cast<std::uintptr_t>(address)});
+}
+
 inline std::uint64_t hash_numbers(std::uint64_t seed, std::span<const float> numbers) {
   for (const float x : numbers) {
     seed = hash_mix(seed, std::bit_cast<std::uint32_t>(x));

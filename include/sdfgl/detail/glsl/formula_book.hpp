@@ -35,16 +35,18 @@ class FormulaBook {
   }
 
   /// The same for a primitive over an array: a loop of `rounds` for each expression in `items`.
+  /// `also` is more statements for each `item`.
   SDFGL_COLD std::string write_array(std::string& out, const Kind& kind,
                                      std::vector<std::string>& inputs,
-                                     std::span<const std::string> items, std::string_view rounds) {
+                                     std::span<const std::string> items, std::string_view rounds,
+                                     std::string_view also = {}) {
     append(out, {"  vec2 state = vec2(", float_literal(kind.start.x), ", ",
                  float_literal(kind.start.y), ");\n"});
     for (const std::string& item : items) {
       append(out, {"  for (int i = 0; i < ", rounds, "; ++i) {\n    vec4 item = ", item, ";\n"});
       const std::string next =
           write(out, kind, Stage::accumulate, inputs, {"p", "state", "item"}, "    ");
-      append(out, {"    state = ", next, ";\n  }\n"});
+      append(out, {"    state = ", next, ";\n", also, "  }\n"});
     }
     return write(out, kind, Stage::conclude, inputs, {"state"});
   }

@@ -111,8 +111,8 @@ class SliderPlanner {
     const ShaderNames names{Assembler{options_}.code_options()};
     all.at(names.box() + "_min") = glm::vec3{-1e15f};
     all.at(names.box() + "_max") = glm::vec3{1e15f};
-    if (const std::string reach = names.uniform("reach"); all.contains(reach)) {
-      all.at(reach) = base_.at(reach);
+    for (const std::string& held : {names.uniform("reach"), names.uniform("rounding")}) {
+      if (all.contains(held)) all.at(held) = base_.at(held);
     }
     return all;
   }

@@ -219,15 +219,18 @@ const find = selector => document.querySelector(selector);
 const report = message => find('#error').textContent = message;
 
 async function start() {
-  const {title, note, shader, textures, view, sliders} = JSON.parse(find('#scene').textContent);
+  const {title, note, shader, pruned, view, sliders} = JSON.parse(find('#scene').textContent);
   find('h1').textContent = title;
   find('#note').textContent = note;
   const canvas = find('canvas');
   const gl = canvas.getContext('webgl2', {antialias: false, preserveDrawingBuffer: true});
   if (!gl) throw Error('This page needs WebGL 2.');
   canvas.addEventListener('webglcontextlost', () => report('The GPU was reset. Reload the page.'));
-  const program = useProgram(gl, shader.vertex, shader.fragment);
-  await bindTextures(gl, program, textures);
+  const use = shader => {
+    gl.useProgram(shader.program ??= useProgram(gl, shader.vertex, shader.fragment));
+    return shader.program;
+  };
+  if (pruned) await bindTextures(gl, use(pruned.shader), pruned.textures);
   const camera = new Camera(view);
 
   function draw(detail = devicePixelRatio) {
@@ -235,7 +238,10 @@ async function start() {
     canvas.height = Math.max(Math.round(canvas.clientHeight * detail), 1);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT);
-    setUniforms(gl, program, shader.uniforms, slidNumbers(shader.numbers, sliders));
+    const still = pruned && sliders.every(({input, home}) => input.value == home);
+    const program = use(still ? pruned.shader : shader);
+    if (still) setUniforms(gl, program, pruned.shader.uniforms, pruned.shader.numbers);
+    else setUniforms(gl, program, shader.uniforms, slidNumbers(shader.numbers, sliders));
     setUniform(gl, program, 'u_model_view', 'mat4', camera.view());
     setUniform(gl, program, 'u_projection', 'mat4', camera.projection(canvas.width / canvas.height));
     gl.drawArrays(gl.TRIANGLES, 0, 3);

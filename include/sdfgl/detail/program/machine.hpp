@@ -15,13 +15,13 @@ class Machine {
  public:
   using Number = typename T::Number;
 
-  /// How many numbers of memory a machine needs for `program` or any pruned form of it.
-  static std::size_t memory_needed(const Program& program) {
-    return (program.scope_depth + 1) * scope_size + (program.value_depth + 2) * value_size;
+  /// How many numbers of memory a machine needs for a program or any pruned form of it.
+  static std::size_t memory_needed(const StackDepth& depth) {
+    return (depth.scopes + 1) * scope_size + (depth.values + 2) * value_size;
   }
 
-  Machine(const Program& program, Number* memory)
-      : points_(memory), values_(memory + (program.scope_depth + 1) * scope_size) {}
+  Machine(const StackDepth& depth, Number* memory)
+      : points_(memory), values_(memory + (depth.scopes + 1) * scope_size) {}
 
   /// Put the points here, as three blocks. A run leaves them as they are.
   [[nodiscard]] Number* points() const { return points_; }
@@ -30,7 +30,7 @@ class Machine {
   [[nodiscard]] const Number* coats() const { return distances() + T::stride; }
 
   /// Runs `step_at(0)` to `step_at(length - 1)` on the first `count` points, and calls
-  /// `after(i, top_value)` after each. A modifier that takes samples must have its child whole.
+  /// `after(i, top_value)` after each.
   template <class StepAt, class After>
   SDFGL_INLINE void run(std::size_t length, const StepAt& step_at, std::size_t count,
                         const After& after) const {
@@ -45,12 +45,16 @@ class Machine {
       } else if (step.action == Action::combine) {
         top -= value_size;
         combine(step, top, count);
-      } else if (step.action == Action::enter) {
-        point = enter(step, point, top, count);
-      } else if (step.action != Action::leave) {
+      } else if (step.action == Action::adjust) {
         adjust(step, point, top, count);
-      } else if (step.kind->has(Stage::samples) && next_sample(step, point, top, count)) {
-        i -= step.span;
+      } else if (step.opens()) {
+        point = enter(step, point, top, count);
+        point[counters + 2] = static_cast<Number>(i);
+      } else if (step.action != Action::leave) {
+        point -= step.action == Action::unplace ? scope_size : 0;
+        top = run_made(step, top, count);
+      } else if (step.loops() && next_sample(step, point, top, count)) {
+        i = static_cast<std::size_t>(point[counters + 2]);
       } else {
         adjust(step, point + own_point, top, count);
         point -= scope_size;
@@ -74,10 +78,11 @@ class Machine {
   static constexpr bool coated = channel != Channel::none;
   static constexpr std::size_t value_size = (coated ? 5 : 1) * T::stride;
 
-  // A scope holds the child's point, the modifier's own point, and its sample number and count.
+  // A scope holds the child's point, the modifier's own point, its sample number and count, and
+  // the place of its enter.
   static constexpr std::size_t own_point = 3 * T::stride;
   static constexpr std::size_t counters = 6 * T::stride;
-  static constexpr std::size_t scope_size = 8 * T::stride;
+  static constexpr std::size_t scope_size = 9 * T::stride;
 
   SDFGL_INLINE static void call(const Step& step, Stage stage, const Number* a, const Number* b,
                                 Number* out, std::size_t count) {
@@ -110,10 +115,6 @@ class Machine {
   }
 
   static void adjust(const Step& step, const Number* point, Number* top, std::size_t count) {
-    if (step.action == Action::negate) {
-      each_pack<T>(count, [&](std::size_t i) { (-T::load(top + i)).store(top + i); });
-      return;
-    }
     if (step.kind->has(Stage::finish)) {
       call(step, Stage::finish, point, top, top, count);
     }
@@ -125,13 +126,42 @@ class Machine {
     }
   }
 
+  /// The steps that only pruning makes, but for a place. Returns the new top.
+  static Number* run_made(const Step& step, Number* top, std::size_t count) {
+    if (step.takes_two()) {
+      top -= value_size;
+      keep_one(top, step.action == Action::least ? 1 : -1, count);
+    } else if (step.is_line()) {
+      const Narrowing::Line line = step.line();
+      each_pack<T>(count, [&](std::size_t i) {
+        (T::load(top + i) * line.scale + line.shift).store(top + i);
+      });
+    }
+    return top;
+  }
+
+  /// Replaces `first` by the value after it, where that is less once both are multiplied by `sign`.
+  [[gnu::noinline]] static void keep_one(Number* first, float sign, std::size_t count) {
+    const Number* second = first + value_size;
+    each_pack<T>(count, [&](std::size_t i) {
+      const T a = T::load(first + i);
+      const T b = T::load(second + i);
+      const auto takes_second = b * sign < a * sign;
+      if constexpr (coated) {
+        store_vec(first + T::stride + i,
+                  select(takes_second, coat_at(second + i), coat_at(first + i)));
+      }
+      select(takes_second, b, a).store(first + i);
+    });
+  }
+
   static Number* enter(const Step& step, Number* outer, Number* top, std::size_t count) {
     Number* scope = outer + scope_size;
-    const bool warps = step.kind->has(Stage::warp);
+    const bool warps = step.kind != nullptr && step.kind->has(Stage::warp);
     each_pack<T>(count, [&](std::size_t i) {
       Vec3<T> p = load_vec<T, 3>(outer + i);
       if (step.frame != nullptr) {
-        p = lift<T>(from_numbers<glm::mat4>(step.frame)) * p;
+        p = lift<T>(step.matrix()) * p;
       }
       store_vec(scope + own_point + i, p);
       if (!warps) {
@@ -139,7 +169,7 @@ class Machine {
       }
     });
     scope[counters] = 0;
-    if (step.kind->has(Stage::samples)) {
+    if (step.loops()) {
       // Every point takes as many samples as the one that needs most. NaN asks for none.
       Number* wanted = top + value_size;
       call(step, Stage::samples, scope + own_point, nullptr, wanted, count);
@@ -158,16 +188,8 @@ class Machine {
   /// Keeps the least sample so far, and returns whether it set up another.
   static bool next_sample(const Step& step, Number* scope, Number*& top, std::size_t count) {
     if (scope[counters] > 0) {
-      const Number* latest = top;
       top -= value_size;
-      each_pack<T>(count, [&](std::size_t i) {
-        const T a = T::load(top + i);
-        const T b = T::load(latest + i);
-        if constexpr (coated) {
-          store_vec(top + T::stride + i, select(b < a, coat_at(latest + i), coat_at(top + i)));
-        }
-        min(a, b).store(top + i);
-      });
+      keep_one(top, 1, count);
     }
     if (++scope[counters] >= scope[counters + 1]) {
       return false;
@@ -185,10 +207,10 @@ template <Scalar T, Channel channel, class Read>
 auto run_point(const Record& root, const Vec3<T>& p, const Read& read) {
   using Number = typename T::Number;
   const Program& program = program_of(root);
-  const std::size_t needed = Machine<T, channel>::memory_needed(program);
+  const std::size_t needed = Machine<T, channel>::memory_needed(program.depth);
   std::array<Number, 512> local;  // NOLINT(*-member-init): the machine writes before it reads
   std::vector<Number> heap(needed > local.size() ? needed : 0);
-  const Machine<T, channel> machine{program, heap.empty() ? local.data() : heap.data()};
+  const Machine<T, channel> machine{program.depth, heap.empty() ? local.data() : heap.data()};
   store_vec(machine.points(), p);
   machine.run(program, 1);
   return read(machine);

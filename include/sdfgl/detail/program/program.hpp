@@ -1,145 +1,131 @@
 #pragma once
 
-#include <sdfgl/detail/tree/record.hpp>
+#include <sdfgl/detail/program/step.hpp>
+#include <sdfgl/detail/tree/walk.hpp>
 
 namespace sdfgl::detail {
-
-enum class Action : std::uint8_t {
-  leaf,     ///< push a primitive's value
-  combine,  ///< replace the top two values by one
-  adjust,   ///< change the top value, or its coat
-  enter,    ///< start a modifier's child, at another point
-  leave,    ///< end it, or go back for the next sample
-  negate,   ///< what pruning leaves of a cut whose body cannot matter
-};
-
-struct Step {
-  const Kind* kind = nullptr;
-  const Record* record = nullptr;
-  const float* arguments = nullptr;
-  /// For a leaf or an enter: the transforms since the last enter as one matrix, or null.
-  const float* frame = nullptr;
-  float stretch = 1;       ///< the most that `frame` lengthens anything
-  std::uint32_t span = 0;  ///< for an enter or a leave, the distance to its partner
-  Action action = Action::leaf;
-  bool swapped = false;  ///< for a combine: b was computed before a
-};
 
 /// A tree as steps for a stack machine. It borrows the tree's records.
 class Program : public Cached {
  public:
   std::vector<Step> steps;
-  std::size_t value_depth = 0;  ///< values on the stack, at most
-  std::size_t scope_depth = 0;  ///< enters without their leave, at most
+  StackDepth depth;
 
   explicit Program(const Record& root) {
     check_size(root);
     steps.reserve(root.size);
-    tasks_.push_back({&root});
-    while (!tasks_.empty()) {
-      const Task task = tasks_.back();
-      tasks_.pop_back();
-      if (task.children_done) {
-        close(task);
-      } else {
-        open(task);
-      }
+    Frames frames;
+    frames.of_step.reserve(root.size);
+    visit(Task{&root}, [&](const Task& task, const auto& next) {
+      task.children_done ? close(task, frames) : open(task, frames, next);
+    });
+    link(frames);
+  }
+
+  [[nodiscard]] std::vector<const Step*> list() const {
+    std::vector<const Step*> all(steps.size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      all[i] = &steps[i];
     }
-    link();
+    return all;
   }
 
  private:
-  static constexpr std::size_t none = ~std::size_t{0};
+  static constexpr std::uint32_t none = ~std::uint32_t{0};
 
   struct Task {
     const Record* node;
-    std::size_t frame = none;  ///< in frames_; once the children are done, the enter's step
+    std::uint32_t frame = none;
     float stretch = 1;
     bool children_done = false;
   };
 
-  void open(Task task) {
+  struct Frames {
+    std::vector<glm::mat4> matrices;
+    std::vector<std::uint32_t> of_step;
+  };
+
+  template <class Next>
+  void open(Task task, Frames& frames, const Next& next) {
     const Record& node = *task.node;
     const Kind& kind = *node.kind;
     if (kind.role == Role::primitive) {
-      add_step(Action::leaf, task);
-      value_depth = ++values_ > value_depth ? values_ : value_depth;
-      return;
+      return add_step(Action::leaf, task, frames);
     }
-    tasks_.push_back({&node, steps.size(), 1, true});
+    next({&node, none, 1, true});
     if (kind.role == Role::combiner) {
-      tasks_.push_back({node.children[1 - node.heavy()], task.frame, task.stretch});
-      tasks_.push_back({node.children[node.heavy()], task.frame, task.stretch});
+      next({node.children[1 - node.heavy()], task.frame, task.stretch});
+      next({node.children[node.heavy()], task.frame, task.stretch});
       return;
     }
     if (kind.opens_scope()) {
-      add_step(Action::enter, task);
+      add_step(Action::enter, task, frames);
       task = {};
-      values_ += kind.has(Stage::samples) ? 1U : 0U;  // the least sample so far
-      scope_depth = ++scopes_ > scope_depth ? scopes_ : scope_depth;
     } else if (kind.has(Stage::warp)) {
       const Placement own = node.placement();
-      frames_.push_back(task.frame == none ? own.to_child : own.to_child * frames_[task.frame]);
-      task.frame = frames_.size() - 1;
+      std::vector<glm::mat4>& matrices = frames.matrices;
+      matrices.push_back(task.frame == none ? own.to_child : own.to_child * matrices[task.frame]);
+      task.frame = static_cast<std::uint32_t>(matrices.size() - 1);
       task.stretch /= own.scale;
     }
-    tasks_.push_back({node.children[0], task.frame, task.stretch});
+    next({node.children[0], task.frame, task.stretch});
   }
 
-  void close(const Task& task) {
+  void close(const Task& task, Frames& frames) {
     const Record& node = *task.node;
     const Kind& kind = *node.kind;
     if (kind.role == Role::combiner) {
-      add_step(Action::combine, {&node}).swapped = node.heavy() == 1;
-      --values_;
+      add_step(Action::combine, task, frames);
+      steps.back().swapped = node.heavy() == 1;
     } else if (kind.opens_scope()) {
-      const auto span = static_cast<std::uint32_t>(steps.size() - task.frame);
-      add_step(Action::leave, {&node}).span = span;
-      steps[task.frame].span = span;
-      values_ -= kind.has(Stage::samples) ? 1U : 0U;
-      --scopes_;
+      add_step(Action::leave, task, frames);
     } else if (!kind.linear || kind.channel != Channel::none || changes_value(node.placement())) {
-      add_step(Action::adjust, {&node});
+      add_step(Action::adjust, task, frames);
     }
   }
 
   static bool changes_value(const Placement& own) { return own.scale != 1 || own.shift != 0; }
 
-  Step& add_step(Action action, const Task& task) {
-    step_frames_.push_back(task.frame);
-    steps.push_back({task.node->kind, task.node, nullptr, nullptr, task.stretch, 0, action});
-    return steps.back();
+  void add_step(Action action, const Task& task, Frames& frames) {
+    const Record& node = *task.node;
+    const double work = action == Action::leaf           ? node.work - 1
+                        : node.kind->has(Stage::samples) ? (node.work - 1) / node.children[0]->work
+                                                         : 1;
+    frames.of_step.push_back(task.frame);
+    steps.push_back(
+        {action, false, task.stretch, work > 1 ? static_cast<float>(work) : 1, node.kind, &node});
+    depth.add(steps.back());
   }
 
-  /// Copies what the steps read into one array, in the order that they read it.
-  void link() {
+  /// Copies what the steps read into one array, in the order that they read it. A long array stays
+  /// where it is, as a tree may use it many times.
+  void link(const Frames& frames) {
+    const auto copied = [](const Step& step) {
+      const std::vector<float>& arguments = step.record->arguments;
+      return std::span{arguments}.first(arguments.size() <= 64 ? arguments.size() : 0);
+    };
     std::size_t total = 1;
     for (std::size_t i = 0; i < steps.size(); ++i) {
-      total += steps[i].record->arguments.size() + (step_frames_[i] == none ? 0 : 16);
+      total += copied(steps[i]).size() + (frames.of_step[i] == none ? 0 : 16);
     }
     numbers_.resize(total);
     float* next = numbers_.data();
     for (std::size_t i = 0; i < steps.size(); ++i) {
-      if (step_frames_[i] != none) {
-        steps[i].frame = next;
-        each_number(frames_[step_frames_[i]], [&](float x) { *next++ = x; });
+      Step& step = steps[i];
+      if (frames.of_step[i] != none) {
+        step.frame = next;
+        each_number(frames.matrices[frames.of_step[i]], [&](float x) { *next++ = x; });
       }
-      steps[i].arguments = next;
-      for (const float x : steps[i].record->arguments) {
+      step.arguments = step.record->arguments.size() > copied(step).size()
+                           ? step.record->arguments.data()
+                           : next;
+      for (const float x : copied(step)) {
         *next++ = x;
       }
     }
-    tasks_ = std::vector<Task>{};
-    frames_ = std::vector<glm::mat4>{};
-    step_frames_ = std::vector<std::size_t>{};
   }
 
   std::vector<float> numbers_;
-  std::vector<Task> tasks_;
-  std::vector<glm::mat4> frames_;
-  std::vector<std::size_t> step_frames_;
-  std::size_t values_ = 0;
-  std::size_t scopes_ = 0;
 };
 
 /// The tree's program, made on first use. Threads may race to make it. Hold an Sdf or a Ref

@@ -1,143 +1,372 @@
 #pragma once
 
-// Lipschitz pruning (Barbier et al., 2025): run a program at a cell's centre, widen each value by
-// how much it can change across the cell, and drop each operand that cannot then matter. Asking
-// only for a band of values, such as the surface, also drops operands that would win, but not
-// there.
+// Drops each operand that cannot matter in a cell, and narrows what is left. Asking only for a band
+// of values, such as the surface, also drops operands that would win, but not there.
 
+#include <sdfgl/detail/prune/narrower.hpp>
 #include <sdfgl/detail/prune/ranges.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
 
-/// Prunes a list of steps for each cell that it has measured. Use one on each thread.
-class Pruner : public CellRanges {
+/// What a marcher may assume of the value after one step, within one cell.
+struct StepBounds {
+  /// A Lipschitz bound: a leaf's in its own space, and any other's in the cell's. Within a
+  /// scope that is kept whole, it is the scope's.
+  float slope = 1;
+  float curvature = infinity;  ///< as in Narrowing
+  float level = 0;             ///< the top of a modifier's band
+  bool whole = false;          ///< it lies in a scope that was kept whole
+
+  bool operator==(const StepBounds&) const = default;
+};
+
+struct PrunedList {
+  std::vector<const Step*> steps;
+  std::vector<StepBounds> bounds;  ///< for each step
+  float slope = 1;                 ///< a Lipschitz bound of the whole
+  /// It has new copies of a child, which are not yet pruned and have no true bounds.
+  bool unfinished = false;
+  bool has_lines = false;  ///< pruning with `Lines::apply` would change it
+};
+
+/// Lines repeat a child for each face of a wall, which helps only a list that is pruned no further.
+enum class Lines : std::uint8_t { keep, apply };
+
+/// Prunes a measured list for any of its cells. It works backwards through the list, from the root.
+class Pruner {
  public:
-  using CellRanges::CellRanges;
+  Pruner(Purpose purpose, StepStore& store) : purpose_(purpose), narrower_(purpose, store) {}
 
   /// Sets `out` to a list with the same value, colour and tag wherever in the cell the value is in
-  /// `band`, and on the same side of it elsewhere. The default band changes nothing anywhere.
-  /// `slopes`, if not null, gets the Lipschitz bound of the value after each step.
-  void prune(std::size_t cell, Interval band, std::vector<StepId>& out,
-             std::vector<float>* slopes = nullptr) {
-    kept_.clear();
-    waiting_.clear();
-    Visit visit{static_cast<std::uint32_t>(list().size() - 1), {band}};
-    while (descend(visit, cell) || resume(visit)) {
+  /// `band`, and on the same side of it elsewhere.
+  void prune(const CellRanges& ranges, std::size_t cell, Interval band, Lines lines,
+             PrunedList& out) {
+    ranges_ = &ranges;
+    cell_ = cell;
+    lines_ = lines;
+    out_ = &out;
+    out.steps.clear();
+    out.bounds.clear();
+    out.unfinished = out.has_lines = false;
+    out.slope = 0;
+    regions_.assign(1, ranges.box(cell));
+    Visit visit{static_cast<std::uint32_t>(ranges.list().size() - 1), 0, {band}};
+    while (descend(visit) || resume(visit)) {
     }
-    out.resize(kept_.size());
-    for (std::size_t i = 0; i < out.size(); ++i) {
-      const std::uint32_t at = kept_[out.size() - 1 - i];
-      out[i] = (at & as_negate) != 0 ? negate_id : list()[at];
-    }
-    if (slopes != nullptr) {
-      slopes->resize(kept_.size());
-      for (std::size_t i = 0; i < out.size(); ++i) {
-        (*slopes)[i] = facts_at(kept_[out.size() - 1 - i] & ~as_negate).slope;
-      }
-    }
+    std::reverse(out.steps.begin(), out.steps.end());
+    std::reverse(out.bounds.begin(), out.bounds.end());
   }
 
  private:
-  static constexpr std::uint32_t as_negate = 1U << 31U;
-
   struct Visit {
-    std::uint32_t at;
-    Band band;
-    bool only_keep = false;
+    std::uint32_t at = 0;
+    std::uint32_t region = 0;  ///< in `regions_`
+    Band band{};
+    const Step* ready = nullptr;  ///< if set, this is only a step to keep when its turn comes
+    StepBounds bounds{};
   };
+
+  [[nodiscard]] const Step& step_at(std::uint32_t at) const { return *ranges_->list()[at]; }
+
+  void keep(const Step* step, const StepBounds& bounds = {}) {
+    out_->steps.push_back(step);
+    out_->bounds.push_back(bounds);
+  }
+
+  void keep_later(const Step* step, const StepBounds& bounds = {}) {
+    waiting_.push_back({0, 0, {}, step, bounds});
+  }
+
+  /// Keeps the steps from `first` to `last` as they are, in a scope whose slope is `slope`.
+  void keep_all(std::uint32_t first, std::uint32_t last, float slope) {
+    for (std::uint32_t at = last + 1; at-- > first;) {
+      const Step& step = step_at(at);
+      const bool leaf = step.action == Action::leaf;
+      keep(&step,
+           {leaf ? step.record->lipschitz(Bounds::everywhere()) : slope, infinity, infinity, true});
+    }
+  }
 
   /// Takes up the next subtree that waits. Returns false if none does.
   bool resume(Visit& visit) {
     while (!waiting_.empty()) {
       visit = waiting_.back();
       waiting_.pop_back();
-      if (!visit.only_keep) {
+      if (visit.ready == nullptr) {
         return true;
       }
-      kept_.push_back(visit.at);
+      keep(visit.ready, visit.bounds);
     }
     return false;
   }
 
-  /// Handles one place, backwards through the list. Returns whether `visit` is now a child of it.
-  bool descend(Visit& visit, std::size_t cell) {
-    const Facts& facts = facts_at(visit.at);
-    if (facts.action == Action::leaf) {
-      for (std::uint32_t at = visit.at + 1; at-- > facts.first;) {
-        kept_.push_back(at);
-      }
-      return false;
-    }
-    if (facts.mottled) {
+  /// Handles one place. Returns whether `visit` is now a child of it.
+  bool descend(Visit& visit) {
+    const Subtree& subtree = ranges_->subtree(visit.at);
+    if (subtree.mottled) {
       visit.band.values.low = -infinity;  // a cut may show any colour from inside
     }
-    if (facts.action == Action::combine) {
-      choose(visit, cell);
+    const bool paired = subtree.action == Action::combine || subtree.action == Action::least;
+    if (paired && subtree.type <= Blend::Type::cut && drops_one(visit, subtree)) {
       return true;
     }
-    kept_.push_back(visit.at);
-    if (facts.action == Action::leave) {
-      waiting_.push_back({facts.first, {}, true});
+    // What is dropped above the first step that stays may be far steeper.
+    out_->slope = out_->slope > 0 ? out_->slope : subtree.slope;
+    if (paired) {
+      keep_both(visit, subtree);
+      return true;
     }
-    const Record* node = step_at(visit.at).record;
-    visit.band = node != nullptr ? visit.band.below(*node, 0) : visit.band.negated();
+    if (subtree.action == Action::leaf) {
+      keep_leaf(visit, subtree);
+      return false;
+    }
+    return step_at(visit.at).closes() ? enter_scope(visit, subtree) : pass_modifier(visit, subtree);
+  }
+
+  /// A combiner's operands and band, with the signs that make it a join. x comes first in the list.
+  struct AsJoin {
+    std::uint32_t x_at;
+    bool x_negated, y_negated;
+    Interval x, y;
+    Band band;
+  };
+
+  [[nodiscard]] AsJoin as_join(const Visit& visit, const Subtree& subtree) const {
+    const Blend blend{subtree.type};
+    AsJoin join{ranges_->subtree(visit.at - 1).first - 1,
+                blend.negates(subtree.swapped ? 1 : 0),
+                blend.negates(subtree.swapped ? 0 : 1),
+                {},
+                ranges_->range(visit.at - 1, cell_),
+                visit.band.negated(subtree.type != Blend::Type::join)};
+    join.x = ranges_->range(join.x_at, cell_);
+    join.x = join.x_negated ? join.x.negated() : join.x;
+    join.y = join.y_negated ? join.y.negated() : join.y;
+    return join;
+  }
+
+  /// If one operand is enough, moves to it.
+  bool drops_one(Visit& visit, const Subtree& subtree) {
+    const AsJoin& join = join_ = as_join(visit, subtree);
+    const Interval band = join.band.values;
+    const bool x_cuts = subtree.type == Blend::Type::cut && subtree.swapped;
+    const bool y_cuts = subtree.type == Blend::Type::cut && !subtree.swapped;
+    // One is enough if it wins wherever the result is in the band, or is below the band all over. A
+    // bare cutter shows its body's coat, so such a body stays.
+    const auto suffices = [&](const Interval& one, const Interval& other, bool cuts) {
+      return (other.low > glm::min(one.high, band.high) + subtree.width || one.high < band.low) &&
+             !(cuts && subtree.coated_body);
+    };
+    const bool y_alone = suffices(join.y, join.x, y_cuts);
+    if (!y_alone && !suffices(join.x, join.y, x_cuts)) {
+      return false;
+    }
+    visit.at = y_alone ? visit.at - 1 : join.x_at;
+    if (y_alone ? y_cuts : x_cuts) {
+      keep(&negate_step);
+      visit.band = visit.band.negated();
+    }
+    return true;
+  }
+
+  void keep_both(Visit& visit, const Subtree& subtree) {
+    const Step& step = step_at(visit.at);
+    keep(&step, {Operator{step.kind, subtree.type}.by_secants() ? 1 : subtree.slope});
+    if (subtree.type > Blend::Type::cut) {
+      waiting_.push_back({ranges_->subtree(visit.at - 1).first - 1, visit.region});
+      visit = {visit.at - 1, visit.region};
+      return;
+    }
+    // The nearer y comes to the band, the further above it x can still matter.
+    const AsJoin& join = join_;
+    const float width = subtree.width;
+    const float wider = glm::clamp(width - (join.y.low - join.band.values.high), 0.0f, width);
+    const float limit = purpose_ == Purpose::shader ? subtree.carry - width : infinity;
+    waiting_.push_back(
+        {join.x_at, visit.region, join.band.of_chain(wider, limit).negated(join.x_negated)});
+    visit = {visit.at - 1, visit.region, join.band.of_link(width).negated(join.y_negated)};
+  }
+
+  void keep_leaf(const Visit& visit, const Subtree& subtree) {
+    const Step& step = step_at(visit.at);
+    if (!subtree.narrows && !step.kind->steep) {
+      return keep(&step);
+    }
+    const Bounds region = step.own_region(regions_[visit.region]);
+    const float slope = step.kind->steep ? step.record->lipschitz(region) : 1;
+    const bool asks = subtree.narrows && (purpose_ == Purpose::shader || step.work > 8);
+    if (!asks) {
+      return keep(&step, {slope});
+    }
+    const float curvature = narrower_.ask(step, region, visit.band.values).curvature;
+    keep(narrower_.with_fewer_items(step), {slope, curvature});
+  }
+
+  /// A modifier that leaves the point alone.
+  bool pass_modifier(Visit& visit, const Subtree& subtree) {
+    const Step& step = step_at(visit.at);
+    if (subtree.narrows && purpose_ == Purpose::shader &&
+        takes_lines(visit, narrower_.ask(step, Bounds::everywhere(), visit.band.values))) {
+      return false;
+    }
+    drop_coat_under(step);
+    keep(&step, {step.is_line() ? 1 : subtree.slope});
+    visit.band = step.record != nullptr ? visit.band.below(*step.record, 0) : visit.band.negated();
     --visit.at;
     return true;
   }
 
-  static Interval signed_as(bool negated, Interval x) {
-    return negated ? Interval{-x.high, -x.low} : x;
-  }
-
-  /// Decides which operands of a combiner stay. Signs turn a meet or a cut into a join of x, which
-  /// comes first in the list, and y.
-  void choose(Visit& visit, std::size_t cell) {
-    const std::uint32_t at = visit.at;
-    const Facts& facts = facts_at(at);
-    const std::uint32_t x_at = facts_at(at - 1).first - 1;
-    if (facts.type > Blend::Type::cut) {
-      kept_.push_back(at);
-      waiting_.push_back({x_at, {}});
-      visit = {at - 1, {}};
-      return;
-    }
-    const bool flipped = facts.type != Blend::Type::join;
-    const bool x_cuts = facts.type == Blend::Type::cut && facts.swapped;
-    const bool y_cuts = facts.type == Blend::Type::cut && !facts.swapped;
-    const Interval band = signed_as(flipped, visit.band.values);
-    const Interval x = signed_as(flipped && !x_cuts, range_at(x_at, cell));
-    const Interval y = signed_as(flipped && !y_cuts, range_at(at - 1, cell));
-    const float k = facts.width;
-
-    // One operand is enough if it wins wherever the result is in the band, or is below the band all
-    // over. A bare cutter shows its body's coat, so such a body stays.
-    const auto suffices = [&](const Interval& one, const Interval& other, bool cuts) {
-      return (other.low > glm::min(one.high, band.high) + k || one.high < band.low) &&
-             !(cuts && facts.coated_body);
+  /// The innermost paint wins, so of a run of them, as a painted chain leaves, only that one stays.
+  void drop_coat_under(const Step& step) {
+    const auto only_coats = [](const Step& each) {
+      return each.action == Action::adjust && each.kind->channel != Channel::none &&
+             !each.kind->has(Stage::finish);
     };
-    const bool y_alone = suffices(y, x, y_cuts);
-    if (y_alone || suffices(x, y, x_cuts)) {
-      visit.at = y_alone ? at - 1 : x_at;
-      if (y_alone ? y_cuts : x_cuts) {
-        kept_.push_back(at | as_negate);
-        visit.band = visit.band.negated();
+    std::vector<const Step*>& kept = out_->steps;
+    for (std::size_t i = kept.size(); only_coats(step) && i-- > 0 && only_coats(*kept[i]);) {
+      if (kept[i]->kind->channel == step.kind->channel) {
+        kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(i));
+        out_->bounds.pop_back();
       }
-      return;
     }
-    // The nearer y comes to the band, the further above it x can still matter.
-    const float wider = y.low > band.high ? glm::max(k - (y.low - band.high), 0.0f) : k;
-    const Band as_join = flipped ? visit.band.negated() : visit.band;
-    const Band for_x = as_join.of_chain(wider, facts.carry - k);
-    const Band for_y{{band.low, band.high + k}};
-    kept_.push_back(at);
-    waiting_.push_back({x_at, flipped && !x_cuts ? for_x.negated() : for_x});
-    visit = {at - 1, flipped && !y_cuts ? for_y.negated() : for_y};
   }
 
+  /// Handles a leave or an unplace, with the step that opened it.
+  bool enter_scope(Visit& visit, const Subtree& subtree) {
+    const Step& close = step_at(visit.at);
+    const Step& open = step_at(subtree.first);
+    const Bounds region = open.own_region(regions_[visit.region]);
+    if (open.action == Action::place) {
+      return descend_between(visit, &open, &close, {}, region);
+    }
+    const Record& node = *open.record;
+    const Band band = visit.band.below(node, 0);
+    StepBounds bounds{subtree.slope, infinity, node.kind->steep ? visit.band.values.high : 0};
+    if (subtree.narrows) {
+      const Narrowing& answer = narrower_.ask(open, region, visit.band.values);
+      bounds.curvature = answer.curvature;
+      if (purpose_ == Purpose::shader && takes_lines(visit, answer, &open, region)) {
+        return false;
+      }
+      const StepList places = narrower_.places(open, visit.at - subtree.first - 1);
+      if (places.size() == 1 && !subtree.torn) {
+        return descend_between(visit, places[0], &unplace_step, {},
+                               places[0]->own_region(regions_[visit.region]));
+      }
+      if (!places.empty()) {
+        keep_copies(places, subtree.first + 1, visit.at - 1);
+        return false;
+      }
+    }
+    if (subtree.torn) {
+      keep(&close, bounds);
+      keep_all(subtree.first, visit.at - 1, subtree.slope);
+      return false;
+    }
+    if (purpose_ == Purpose::shader && Narrower::takes_constants(*node.kind) &&
+        !node.children[0]->coated()) {
+      // The cap of an extrusion needs nothing of the profile.
+      if (const Interval child = ranges_->range(visit.at - 1, cell_);
+          child.high < band.values.low) {
+        keep(&close, bounds);
+        keep(narrower_.constant_below(glm::max(child.low, -1e15f)));
+        keep(&open, bounds);
+        return false;
+      }
+    }
+    visit.band = band;
+    return descend_between(visit, &open, &close, bounds, node.child_region(region));
+  }
+
+  bool descend_between(Visit& visit, const Step* open, const Step* close, const StepBounds& bounds,
+                       const Bounds& child_region) {
+    if (open->action != Action::place || open->matrix() != glm::mat4{1.0f}) {
+      keep(close, bounds);
+      keep_later(open, bounds);
+    }
+    regions_.push_back(child_region);
+    visit.region = static_cast<std::uint32_t>(regions_.size() - 1);
+    --visit.at;
+    return true;
+  }
+
+  /// Keeps the least of a whole child at each of `places`.
+  void keep_copies(StepList places, std::uint32_t first, std::uint32_t last) {
+    for (std::size_t i = places.size(); i-- > 0;) {
+      if (i > 0) {
+        keep(&least_step);
+      }
+      keep(&unplace_step);
+      keep_all(first, last, 1);
+      keep(places[i]);
+    }
+    out_->unfinished = true;
+  }
+
+  /// Queues the greatest of those of an answer's lines that can matter. `enter` is null for a
+  /// modifier without a scope.
+  bool takes_lines(const Visit& visit, const Narrowing& answer, const Step* enter = nullptr,
+                   const Bounds& region = {}) {
+    const Step& step = step_at(visit.at);
+    if (answer.lines.empty() || (enter != nullptr && answer.lines.size() > 1) ||
+        step.kind->has(Stage::warp) || step.kind->channel != Channel::none) {
+      return false;
+    }
+    // Walls within walls would double the list at each level.
+    out_->has_lines = true;
+    if (lines_ == Lines::keep || out_->steps.size() + waiting_.size() > limits::cell_steps / 8) {
+      return false;
+    }
+    Visit child{visit.at - 1, visit.region};
+    if (enter != nullptr) {
+      keep(&unplace_step);
+      keep_later(narrower_.place(*enter));
+      regions_.push_back(region);
+      child.region = static_cast<std::uint32_t>(regions_.size() - 1);
+    }
+    const Interval values = ranges_->range(child.at, cell_);
+    const Interval band = visit.band.values;
+    const Interval widest = step.record->child_band(band);
+    const auto through = [](Interval x, float scale, float shift) {
+      const Interval ends{x.low * scale + shift, x.high * scale + shift};
+      return scale < 0 ? Interval{ends.high, ends.low} : ends;
+    };
+    // The line that is greatest at its lowest stays, and so does any that can pass it in the band.
+    const Narrowing::Line* best = answer.lines.data();
+    for (const Narrowing::Line& line : answer.lines) {
+      const bool higher = through(values, line.scale, line.shift).low >
+                          through(values, best->scale, best->shift).low;
+      best = higher ? &line : best;
+    }
+    const float to_pass = glm::max(through(values, best->scale, best->shift).low, band.low);
+    bool first = true;
+    for (const Narrowing::Line& line : answer.lines) {
+      if (&line != best && through(values, line.scale, line.shift).high < to_pass) {
+        continue;
+      }
+      const Interval own = through(band, 1 / line.scale, -line.shift / line.scale);
+      child.band = {{glm::clamp(own.low, widest.low, widest.high),
+                     glm::clamp(own.high, widest.low, widest.high)}};
+      waiting_.push_back(child);
+      keep_later(narrower_.line(line));
+      if (!std::exchange(first, false)) {
+        keep_later(&greatest_step);
+      }
+    }
+    return true;
+  }
+
+  Purpose purpose_;
+  Narrower narrower_;
+  const CellRanges* ranges_ = nullptr;
+  std::size_t cell_ = 0;
+  Lines lines_ = Lines::keep;
+  PrunedList* out_ = nullptr;  ///< last step first, until the end
+  AsJoin join_{};              ///< from `drops_one` to `keep_both`
   std::vector<Visit> waiting_;
-  std::vector<std::uint32_t> kept_;  ///< places, last first
+  std::vector<Bounds> regions_;  ///< the cell, as each open scope's child sees it
 };
 
 }  // namespace sdfgl::detail

@@ -1,8 +1,10 @@
 #pragma once
 
+// Lipschitz pruning (Barbier et al., 2025) starts here: run a list at a cell's centre, and widen
+// each value by how much it can change across the cell.
+
 #include <sdfgl/detail/analysis/lipschitz.hpp>
 #include <sdfgl/detail/program/machine.hpp>
-#include <sdfgl/detail/prune/step_list.hpp>
 
 #include <algorithm>
 
@@ -10,21 +12,37 @@
 
 namespace sdfgl::detail {
 
+/// The subtree that ends at one place in a list, packed together for the cache.
+struct Subtree {
+  std::uint32_t first = 0;  ///< where it begins
+  float slope = 1;          ///< its Lipschitz bound, for each unit that the cell's point moves
+  float width = 0;          ///< of a blend
+  float carry = 0;
+  Action action = Action::leaf;
+  Blend::Type type = Blend::Type::other;
+  bool swapped = false;
+  bool mottled = false;
+  bool coated_body = false;
+  bool narrows = false;
+  bool torn = false;   ///< a scope whose warp may tear space, so that nothing in it was measured
+  bool loose = false;  ///< its slope alone gives poor bounds, or none
+};
+
 /// Bounds the value after each step of a list, over several cells at once.
 class CellRanges {
  public:
-  /// Unless `exact`, a band leaves out the faint pull of links far back in a chain of blends.
-  explicit CellRanges(const Program& program, bool exact = false)
-      : program_(program), exact_(exact), memory_(Machine<Pack>::memory_needed(program)) {}
+  explicit CellRanges(const StackDepth& depth)
+      : depth_(depth), memory_(Machine<Pack>::memory_needed(depth)) {}
 
-  /// Runs `list` for up to `block_size` balls of one radius. The list must outlive the questions
-  /// that follow.
-  void measure(std::span<const StepId> list, std::span<const glm::vec3> centers, float radius) {
+  /// Runs `list` for up to `block_size` boxes of one size. The list must outlive the questions that
+  /// follow.
+  void measure(StepList list, std::span<const glm::vec3> centers, glm::vec3 half) {
     list_ = list;
-    stride_ = centers.size();
-    const Machine<Pack> machine{program_, memory_.data()};
+    centers_.assign(centers.begin(), centers.end());
+    const std::size_t count = centers.size();
+    const Machine<Pack> machine{depth_, memory_.data()};
     Bounds region;
-    for (std::size_t i = 0; i < stride_; ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       for (int axis = 0; axis < 3; ++axis) {
         machine.points()[static_cast<std::size_t>(axis) * block_size + i] = centers[i][axis];
       }
@@ -32,47 +50,31 @@ class CellRanges {
     }
     // Rounding moves a value by a little of the point's magnitude.
     const glm::vec3 largest = glm::max(glm::abs(region.min), glm::abs(region.max));
-    radius_ = radius * 1.0001f + 4e-7f * (largest.x + largest.y + largest.z);
-    values_.resize(glm::max(values_.size(), list.size() * stride_));
+    const float rounding = 4e-7f * (largest.x + largest.y + largest.z);
+    half_ = half * 1.0001f + rounding;
+    radius_ = glm::length(half) * 1.0001f + rounding;
+
+    values_.resize(glm::max(values_.size(), list.size() * count));
     machine.run(
-        list.size(), [&](std::size_t i) -> const Step& { return step_of(program_, list[i]); },
-        stride_,
-        [&](std::size_t i, const float* top) { std::copy_n(top, stride_, &values_[i * stride_]); });
-    analyse(region.grown(radius_));
-    floors_.clear();
-    if (warped_steeply_) {
-      find_floors(centers);
+        list.size(), [list](std::size_t i) -> const Step& { return *list[i]; }, count,
+        [&](std::size_t i, const float* top) { std::copy_n(top, count, &values_[i * count]); });
+    summarise({region.min - half_, region.max + half_});
+    if (subtrees_[list.size() - 1].loose) {
+      tighten();
     }
   }
 
-  /// The list's values over a cell. If it was pruned for a band, they hold only for which side of
-  /// the band they are on.
-  [[nodiscard]] Interval range(std::size_t cell) const { return range_at(list_.size() - 1, cell); }
+  [[nodiscard]] std::size_t cell_count() const { return centers_.size(); }
+  [[nodiscard]] glm::vec3 center(std::size_t cell) const { return centers_[cell]; }
+  [[nodiscard]] Bounds box(std::size_t cell) const { return Bounds::around(centers_[cell], half_); }
+  [[nodiscard]] StepList list() const { return list_; }
+  [[nodiscard]] const Subtree& subtree(std::size_t at) const { return subtrees_[at]; }
 
- protected:
-  /// What pruning needs of a place in the list, packed together for the cache.
-  struct Facts {
-    std::uint32_t first = 0;  ///< where the subtree that ends here begins
-    float slope = 1;          ///< its Lipschitz bound, for each unit that the cell's point moves
-    float width = 0;
-    float carry = 0;
-    Action action = Action::leaf;  ///< `leaf` also for a subtree that must be kept whole
-    Blend::Type type = Blend::Type::other;
-    bool swapped = false;
-    bool mottled = false;
-    bool coated_body = false;
-  };
-
-  [[nodiscard]] Interval range_at(std::size_t at, std::size_t cell) const {
-    const float value = values_[at * stride_ + cell];
-    const float spread = facts_[at].slope * radius_;
-    const float low = value - spread;
-    return {floors_.empty() ? low : glm::max(low, floors_[at * stride_ + cell]), value + spread};
+  /// The values of the subtree that ends at `at`. If the list was pruned for a band, they hold only
+  /// for which side of the band they are on.
+  [[nodiscard]] Interval range(std::size_t at, std::size_t cell) const {
+    return subtrees_[at].loose ? tight_[at * cell_count() + cell] : by_slope(at, cell);
   }
-
-  [[nodiscard]] std::span<const StepId> list() const { return list_; }
-  [[nodiscard]] const Facts& facts_at(std::size_t at) const { return facts_[at]; }
-  [[nodiscard]] const Step& step_at(std::size_t at) const { return step_of(program_, list_[at]); }
 
  private:
   struct Scope {
@@ -81,134 +83,177 @@ class CellRanges {
     std::uint32_t enter;
   };
 
-  static Bounds own_region(const Step& step, const Bounds& region) {
-    return step.frame != nullptr ? region.transformed(from_numbers<glm::mat4>(step.frame)) : region;
+  [[nodiscard]] Interval by_slope(std::size_t at, std::size_t cell) const {
+    const float value = values_[at * cell_count() + cell];
+    const float spread = subtrees_[at].slope * radius_;
+    return {value - spread, value + spread};
   }
 
-  void analyse(const Bounds& region) {
-    facts_.resize(glm::max(facts_.size(), list_.size()));
+  void summarise(const Bounds& region) {
+    subtrees_.resize(glm::max(subtrees_.size(), list_.size()));
     scopes_.assign(1, {region, 1.0f, 0});
-    warped_steeply_ = false;
-    for (std::uint32_t i = 0; i < list_.size(); ++i) {
-      const Step& step = step_at(i);
-      if (step.action == Action::enter) {
-        i = enter(step, i);
-        continue;
+    for (std::uint32_t at = 0; at < list_.size(); ++at) {
+      const Step& step = *list_[at];
+      if (step.opens()) {
+        at = open(step, at);
+      } else {
+        subtrees_[at] = step.action == Action::leaf ? leaf(step, at)
+                        : step.takes_two()          ? pair(step, at)
+                                                    : modifier(step, at);
       }
-      Facts facts{i, step.stretch * scopes_.back().stretch, 0, 0, step.action};
-      if (step.action == Action::leaf) {
-        facts.slope *=
-            step.kind->steep ? step.record->lipschitz(own_region(step, scopes_.back().region)) : 1;
-        facts_[i] = facts;
-        continue;
-      }
-      facts.first = facts_[i - 1].first;
-      facts.slope = facts_[i - 1].slope;
-      if (step.action == Action::combine) {
-        facts.slope = glm::max(facts.slope, facts_[facts.first - 1].slope);
-        facts.first = facts_[facts.first - 1].first;
-        facts.width = step.record->blend.width;
-        facts.carry = exact_ ? infinity : step.record->blend.carry;
-        facts.type = step.record->blend.type;
-        facts.swapped = step.swapped;
-        facts.coated_body = step.record->coated() && step.record->children[0]->coated();
-      }
-      if (step.action == Action::leave) {
-        // The enter noted the scope's own factor, and the child's is at least 1.
-        facts.first = scopes_.back().enter;
-        facts.slope =
-            glm::max(facts.slope / scopes_.back().stretch, 1.0f) * facts_[facts.first].slope;
-        scopes_.pop_back();
-      } else if (step.action != Action::negate && step.kind->steep) {
-        facts.slope *= step.record->lipschitz(Bounds::everywhere());
-      } else if (step.action == Action::adjust && step.kind->linear) {
-        facts.slope *= step.record->placement().scale;
-      }
-      facts.mottled = step.action != Action::negate && step.record->mottled;
-      facts_[i] = facts;
     }
   }
 
-  /// Opens a scope, or takes it as one leaf if its warp may tear space. Returns the last place
-  /// done.
-  std::uint32_t enter(const Step& step, std::uint32_t at) {
-    const Record& node = *step.record;
-    warped_steeply_ = warped_steeply_ || node.steep;
-    const Bounds region = own_region(step, scopes_.back().region);
+  [[nodiscard]] Subtree leaf(const Step& step, std::uint32_t at) const {
+    const Scope& scope = scopes_.back();
+    Subtree own{at, step.stretch * scope.stretch};
+    own.slope *= step.kind->steep ? step.record->lipschitz(step.own_region(scope.region)) : 1;
+    own.narrows = step.kind->narrows;
+    own.loose = step.record->stands_in;
+    return own;
+  }
+
+  [[nodiscard]] Subtree pair(const Step& step, std::uint32_t at) const {
+    const Subtree& second = subtrees_[at - 1];
+    const Subtree& first = subtrees_[second.first - 1];
+    const Blend blend = step.blend();
+    Subtree own{first.first, glm::max(first.slope, second.slope),
+                blend.width, blend.carry,
+                step.action, blend.type,
+                step.swapped};
+    own.loose = first.loose || second.loose;
+    if (step.action == Action::combine) {
+      own.slope *= step.kind->steep ? step.record->lipschitz(Bounds::everywhere()) : 1;
+      own.mottled = step.record->mottled;
+      own.coated_body = step.record->coated() && step.record->children[0]->coated();
+    } else {
+      own.mottled = first.mottled || second.mottled;
+    }
+    return own;
+  }
+
+  Subtree modifier(const Step& step, std::uint32_t at) {
+    const Subtree& child = subtrees_[at - 1];
+    Subtree own{child.first, child.slope, 0, 0, step.action};
+    own.loose = child.loose;
+    own.mottled = child.mottled;
+    own.narrows = step.kind != nullptr && step.kind->narrows;
+    if (step.closes()) {
+      own.first = scopes_.back().enter;
+      if (step.action == Action::leave) {
+        // The enter noted the scope's own factor, and the child's is at least 1.
+        own.slope = glm::max(own.slope / scopes_.back().stretch, 1.0f) * subtrees_[own.first].slope;
+        own.loose = own.loose || step.kind->steep;
+      }
+      scopes_.pop_back();
+    } else if (step.kind != nullptr && step.kind->steep) {
+      own.slope *= step.record->lipschitz(Bounds::everywhere());
+    } else if (step.is_line()) {
+      own.slope *= std::abs(step.line().scale);
+    }
+    return own;
+  }
+
+  /// Opens a scope, or passes over it if its warp may tear space. Returns the last place done.
+  std::uint32_t open(const Step& step, std::uint32_t at) {
+    const Bounds region = step.own_region(scopes_.back().region);
     const float outer = step.stretch * scopes_.back().stretch;
-    const float stretch = step.kind->has(Stage::samples) ? infinity : node.stretch(region);
-    if (is_finite(stretch)) {
-      facts_[at].slope = outer * node.lipschitz(region);
+    subtrees_[at] = {at, outer, 0, 0, step.action};
+    if (step.action == Action::place) {
+      scopes_.push_back({region, outer, at});
+      return at;
+    }
+    const Record& node = *step.record;
+    if (const float stretch = step.loops() ? infinity : node.stretch(region); is_finite(stretch)) {
+      subtrees_[at].slope *= node.lipschitz(region);
       scopes_.push_back({node.child_region(region), outer * glm::max(stretch, 1e-12f), at});
       return at;
     }
-    const std::uint32_t last = partner(at);
-    const float slope = outer * (node.steep ? lipschitz_of(node, region) : 1);
-    for (std::uint32_t i = at; i <= last; ++i) {
-      facts_[i] = {at, slope};
-    }
+    const auto last = static_cast<std::uint32_t>(closer_of(list_, at));
+    std::fill(&subtrees_[at + 1], &subtrees_[last], Subtree{});
+    Subtree& own = subtrees_[last];
+    own = {at, outer * (node.steep ? lipschitz_of(node, region) : 1), 0, 0, Action::leave};
+    own.torn = true;
+    own.narrows = step.kind->narrows;
+    own.mottled = node.mottled;
+    own.loose = node.steep || node.stands_in;
     return last;
   }
 
-  /// A twist is ever steeper away from its axis, so there its Lipschitz bound says nothing. This
-  /// finds lower bounds from extents instead, and carries them up through the combiners.
-  void find_floors(std::span<const glm::vec3> centers) {
-    floors_.assign(list_.size() * stride_, -infinity);
+  /// Works out the ranges of loose subtrees from their children's.
+  void tighten() {
+    tight_.resize(glm::max(tight_.size(), list_.size() * cell_count()));
+    int depth = 0;
     for (std::size_t at = 0; at < list_.size(); ++at) {
-      const Step& step = step_at(at);
-      if (step.action == Action::enter) {
-        at = partner(static_cast<std::uint32_t>(at));
-        floor_outside(step, centers, &floors_[at * stride_]);
+      const Step& step = *list_[at];
+      depth += step.opens() ? 1 : step.closes() ? -1 : 0;
+      if (!subtrees_[at].loose) {
         continue;
       }
-      for (std::size_t cell = 0; cell < stride_; ++cell) {
-        float& floor = floors_[at * stride_ + cell];
-        if (step.action == Action::combine) {
-          const float x = range_at(facts_[at - 1].first - 1, cell).low;
-          const float y = range_at(at - 1, cell).low;
-          floor = step.record->blend.floor(step.swapped ? y : x, step.swapped ? x : y);
-        } else if (step.action == Action::adjust && step.kind->linear) {
-          const Placement own = step.record->placement();
-          floor = own.scale * range_at(at - 1, cell).low + own.shift;
-        }
+      Interval* out = &tight_[at * cell_count()];
+      // An instance's box tells only where the instance is not.
+      const bool has_box = step.record != nullptr && step.record->stands_in;
+      const bool whole = subtrees_[at].torn || step.action == Action::leaf;
+      for (std::size_t cell = 0; cell < cell_count(); ++cell) {
+        const Interval plain = by_slope(at, cell);
+        const Interval inner = whole ? Interval{} : from_children(step, at, cell);
+        out[cell] =
+            whole && has_box ? Interval{plain.low > 0 ? plain.low : -infinity, infinity}
+            : has_box || step.record == nullptr
+                ? inner
+                : Interval{glm::max(plain.low, inner.low), glm::min(plain.high, inner.high)};
+      }
+      if (depth == 0 && step.action == Action::leave && step.record->steep && !has_box) {
+        raise_outside(*list_[subtrees_[at].first], out);
       }
     }
   }
 
-  void floor_outside(const Step& enter, std::span<const glm::vec3> centers, float* floors) {
+  [[nodiscard]] Interval from_children(const Step& step, std::size_t at, std::size_t cell) const {
+    const Interval child = range(at - 1, cell);
+    if (step.takes_two()) {
+      const Interval other = range(subtrees_[at - 1].first - 1, cell);
+      return step.swapped ? step.blend().range(child, other) : step.blend().range(other, child);
+    }
+    if (step.is_line()) {
+      const auto [scale, shift] = step.line();
+      const Interval same = scale < 0 ? child.negated() : child;
+      return {std::abs(scale) * same.low + shift, std::abs(scale) * same.high + shift};
+    }
+    if (step.kind == nullptr || !step.kind->has(Stage::finish)) {
+      return child;
+    }
+    const float level = child.low - lift_of(*step.record, child.low);
+    return is_finite(level) && lift_of(*step.record, level) <= 1.0001f * (child.low - level)
+               ? Interval{level - 1e-4f * std::abs(child.low - level), infinity}
+               : Interval{};
+  }
+
+  /// A twist is ever steeper away from its axis, so there its slope says nothing. Its extent does.
+  void raise_outside(const Step& enter, Interval* ranges) {
     if (enter.record->size > 256 || enter.record->dimension != 3) {
       return;  // a large subtree is slow to walk, and there cannot be many
     }
     const float radius = radius_ * enter.stretch;
-    const Bounds reach = finder_.find(*enter.record, 0.5f * radius).box.grown(radius);
-    for (std::size_t cell = 0; cell < stride_; ++cell) {
-      if (!reach.contains(own_region(enter, {centers[cell], centers[cell]}).min)) {
-        floors[cell] = 0.5f * radius;
+    const Bounds around = finder_.find(*enter.record, 0.5f * radius).box.grown(radius);
+    for (std::size_t cell = 0; cell < cell_count(); ++cell) {
+      if (!around.contains(enter.own_region({centers_[cell], centers_[cell]}).min)) {
+        ranges[cell].low = glm::max(ranges[cell].low, 0.5f * radius);
       }
     }
   }
 
-  /// The leave that matches the enter at `at`. An outer cell may have pruned between them.
-  [[nodiscard]] std::uint32_t partner(std::uint32_t at) const {
-    for (int open = 1; open > 0;) {
-      const Action action = step_at(++at).action;
-      open += action == Action::enter ? 1 : action == Action::leave ? -1 : 0;
-    }
-    return at;
-  }
-
-  const Program& program_;
-  bool exact_;
+  StackDepth depth_;
   std::vector<float> memory_;
-  std::span<const StepId> list_;
-  std::size_t stride_ = 0;
+  StepList list_;
+  std::vector<glm::vec3> centers_;
+  glm::vec3 half_{0.0f};
   float radius_ = 0;
-  std::vector<float> values_;  ///< by place in the list, then by cell
-  std::vector<float> floors_;  ///< likewise, or empty
-  bool warped_steeply_ = false;
-  ExtentFinder finder_;
-  std::vector<Facts> facts_;
+  std::vector<float> values_;    ///< by place in the list, then by cell
+  std::vector<Interval> tight_;  ///< likewise, for loose subtrees
+  std::vector<Subtree> subtrees_;
   std::vector<Scope> scopes_;
+  ExtentFinder finder_;
 };
 
 }  // namespace sdfgl::detail

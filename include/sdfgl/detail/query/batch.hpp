@@ -10,7 +10,7 @@ namespace sdfgl::detail {
 template <Scalar T, Channel channel, class Write>
 class Batch final : GroupRunner {
  public:
-  Batch(const Program& program, Octree<Purpose::values>& cells, std::span<const glm::vec3> points,
+  Batch(const Program& program, Octree<Keeps::values>& cells, std::span<const glm::vec3> points,
         Write write)
       : runner_(program), cells_(cells), points_(points), write_(write) {}
 
@@ -20,7 +20,7 @@ class Batch final : GroupRunner {
     }
     // More points at once fill the cells better, and fewer fit the CPU's cache.
     const std::size_t most =
-        glm::clamp<std::size_t>(256 * cells_.whole().size(), 1U << 17U, 1U << 20U);
+        glm::clamp<std::size_t>(256 * cells_.whole_work(), 1U << 17U, 1U << 20U);
     const std::size_t chunks = 1 + points_.size() / most;
     const std::size_t chunk = (points_.size() + chunks - 1) / chunks;
     for (first_ = 0; first_ < points_.size(); first_ += chunk) {
@@ -36,7 +36,7 @@ class Batch final : GroupRunner {
   /// Sorting a point costs about two steps on a pack. A short program saves more than that only
   /// on many points within the scene, or on so few that they would waste most of a pack.
   [[nodiscard]] bool sorting_pays() const {
-    const std::size_t steps = cells_.whole().size() * weight;
+    const std::size_t steps = cells_.whole_work() * weight;
     const std::size_t steps_a_point = steps / T::width;
     if (cells_.roots().empty() || steps_a_point <= 2 || points_.empty()) {
       return false;
@@ -66,7 +66,7 @@ class Batch final : GroupRunner {
   }
 
   Runner<T, channel> runner_;
-  Octree<Purpose::values>& cells_;
+  Octree<Keeps::values>& cells_;
   std::span<const glm::vec3> points_;
   Write write_;
   std::size_t first_ = 0;  ///< of the points being sorted

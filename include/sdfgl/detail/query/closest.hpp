@@ -1,92 +1,151 @@
 #pragma once
 
-#include <sdfgl/core/number.hpp>
+// The nearest point of the surface. Newton's method finds it at once on an exact field. On any
+// other, ranges rule out the space that is nearer than the best point so far, in ever smaller
+// boxes, and the method starts again from those that they cannot.
 
-#include <glm/geometric.hpp>
-#include <glm/vec3.hpp>
-#include <glm/vec4.hpp>
+#include <sdfgl/detail/query/octree.hpp>
+#include <sdfgl/detail/query/surface_walk.hpp>
 
-#include <concepts>
-#include <optional>
+#include <algorithm>
+
+#include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
 
-/// Finds a point of the surface that is nearer to a target than any around it. `Field` gives
-/// (gradient, value) at a point.
-template <std::invocable<glm::vec3> Field>
+struct ClosestMemory {
+  struct Box {
+    glm::vec3 center;
+    float gap;                   ///< from the target
+    std::uint32_t first, count;  ///< its list
+  };
+  struct Level {
+    std::vector<Box> boxes;
+    std::vector<const Step*> steps;
+  };
+  Level now, next;
+};
+
+template <class Walk>
 class ClosestSearch {
  public:
-  ClosestSearch(const Field& field, glm::vec3 target) : field_(field), target_(target) {}
+  ClosestSearch(const Walk& walk, const Survey& survey, SubdividerPool& pool)
+      : walk_(walk), survey_(survey), kit_(pool) {}
 
-  /// `scale` is a length typical of the scene.
-  std::optional<glm::vec3> run(float scale) {
-    const float value = field_(target_).w;
-    const float size = glm::length(target_) + glm::abs(value);
-    if (!is_finite(size) || size >= far_away / 2) {
-      return {};
+  std::optional<Foot> run(StepList whole, const std::optional<Foot>& first) {
+    best_ = first;
+    const float bounded =
+        survey_.detailed.empty() ? 0 : glm::distance(survey_.detailed.center(), walk_.target);
+    const float radius =
+        best_ ? best_->distance : 2 * (bounded + survey_.size) + 16 * glm::abs(walk_.value);
+    const Bounds space = Bounds::around(walk_.target, glm::vec3{radius})
+                             .intersected(survey_.solid.grown(1e-3f * survey_.size));
+    if (space.empty()) {
+      return best_;
     }
-    tolerance_ = 1e-6f * size;
-    loosest_ = 1e-5f * (size + scale);
-    std::optional<Foot> best = project(target_);
-    // A centre has no gradient, and at a saddle it leads nowhere. Try from beside it.
-    for (int i = 0; !best && i < 6; ++i) {
-      glm::vec3 aside{0.1f, 0.2f, 0.3f};
-      aside[i / 2] = i % 2 == 0 ? 1.0f : -1.0f;
-      best = project(target_ + glm::abs(value) * aside);
-    }
-    if (!best) {
-      return {};
-    }
-    // An exact field is done already. For any other, slide along the surface while that helps.
-    float share = 1;
-    for (int round = 0; round < 64; ++round) {
-      const glm::vec3 gap = target_ - best->point;
-      const glm::vec3 slide = share * (gap - best->normal * glm::dot(gap, best->normal));
-      if (glm::length(slide) <= 100 * tolerance_) {
+    const glm::vec3 sides = space.size();
+    half_ = glm::vec3{0.5f * glm::max(sides.x, glm::max(sides.y, sides.z))};
+    half_.z = walk_.root.dimension == 2 ? 0 : half_.z;
+    Level& now = memory_->now;
+    now.steps.assign(whole.begin(), whole.end());
+    now.boxes.assign(1, {space.center(), 0, 0, static_cast<std::uint32_t>(whole.size())});
+
+    // Newton's method finds each nearer place from boxes of this share of the distance.
+    constexpr float fine = 1.0f / 48;
+    constexpr std::size_t most_boxes = 8192;
+    for (int level = 0; level < 24 && !now.boxes.empty(); ++level) {
+      halve();
+      const bool last =
+          (best_ && half_.x < fine * best_->distance) || now.boxes.size() > most_boxes;
+      if (last || !best_ || level % 3 == 2) {
+        start_from(last ? now.boxes.size() : 16);
+      }
+      if (last) {
         break;
       }
-      const std::optional<Foot> next = project(best->point + slide);
-      if (next && glm::distance(next->point, target_) < glm::length(gap) - tolerance_ / 8) {
-        best = next;
-      } else {
-        share /= 2;
-      }
     }
-    return best->point;
+    return best_;
   }
 
  private:
-  struct Foot {
-    glm::vec3 point, normal;
-  };
+  using Box = ClosestMemory::Box;
+  using Level = ClosestMemory::Level;
 
-  /// Newton's method. Rounding in a large scene may keep it from the tolerance, but not by much.
-  [[nodiscard]] std::optional<Foot> project(glm::vec3 p) const {
-    std::optional<Foot> best;
-    float least = loosest_;
-    for (int round = 0; round < 64; ++round) {
-      const glm::vec4 sample = field_(p);
-      const float slope = glm::length(glm::vec3{sample});
-      if (!is_finite(slope + sample.w) || slope < 1e-12f) {
-        return sample.w == 0 ? Foot{p, glm::vec3{0.0f}} : best;
-      }
-      const glm::vec3 normal = glm::vec3{sample} / slope;
-      const float step = sample.w / slope;
-      if (glm::abs(step) <= least) {
-        least = glm::abs(step);
-        best = Foot{p, normal};
-      }
-      if (best && least <= tolerance_) {
+  [[nodiscard]] float limit() const { return best_ ? best_->distance : infinity; }
+
+  /// Replaces the boxes by those of their halves that may hold a nearer point, nearest first.
+  void halve() {
+    Level& now = memory_->now;
+    Level& next = memory_->next;
+    next.boxes.clear();
+    next.steps.clear();
+    for (const Box& box : now.boxes) {
+      if (box.gap >= limit()) {
         break;
       }
-      p -= step * normal;
+      const auto parts =
+          kit_->subdivider.split({&now.steps[box.first], box.count}, box.center, half_, 2);
+      for (std::size_t i = 0; i < (half_.z > 0 ? 8 : 4); ++i) {
+        const float gap =
+            glm::length(glm::max(glm::abs(parts.center(i) - walk_.target) - 0.5f * half_, 0.0f));
+        if (gap < limit() && parts.range(i).low <= 0 && parts.range(i).high >= 0) {
+          const std::vector<const Step*>& list = parts.list(i, {0, 0}).steps;
+          next.boxes.push_back({parts.center(i), gap, static_cast<std::uint32_t>(next.steps.size()),
+                                static_cast<std::uint32_t>(list.size())});
+          next.steps.insert(next.steps.end(), list.begin(), list.end());
+        }
+      }
     }
-    return best;
+    std::sort(next.boxes.begin(), next.boxes.end(),
+              [](const Box& a, const Box& b) { return a.gap < b.gap; });
+    half_ *= 0.5f;
+    std::swap(now, next);
   }
 
-  const Field& field_;
-  glm::vec3 target_;
-  float tolerance_ = 0, loosest_ = 0;
+  /// Projects about `count` of the boxes' centres, spread over all of them.
+  void start_from(std::size_t count) {
+    const std::vector<Box>& boxes = memory_->now.boxes;
+    for (std::size_t i = 0; i < boxes.size() && boxes[i].gap < limit();
+         i += 1 + (boxes.size() - 1) / count) {
+      const std::optional<Foot> foot = walk_.project(boxes[i].center);
+      // One that is a little further may still slide to a nearer place, unless that is the best's.
+      const float radius = glm::length(half_);
+      const bool elsewhere = foot && best_ && glm::distance(foot->point, best_->point) > 8 * radius;
+      if (foot && foot->distance < limit() + (elsewhere ? radius / 16 : 0)) {
+        const Foot slid = walk_.slide(*foot);
+        best_ = slid.distance < limit() ? slid : best_;
+      }
+    }
+  }
+
+  const Walk& walk_;
+  const Survey& survey_;
+  SubdividerPool::Loan kit_;
+  ThreadSpare<ClosestMemory> memory_;
+  std::optional<Foot> best_;
+  glm::vec3 half_{0.0f};  ///< of each box
 };
 
+template <class Walk>
+std::optional<glm::vec3> find_closest(const Walk& walk, const Survey& survey, StepList whole,
+                                      SubdividerPool& pool) {
+  const float size = glm::length(walk.target) + glm::abs(walk.value);
+  if (!is_finite(size) || size >= far_away / 2 || survey.solid.empty()) {
+    return {};
+  }
+  std::optional<Foot> best = walk.project(walk.target);
+  // A centre has no gradient, and at a saddle it leads nowhere. Try from beside it.
+  if (!best) {
+    best = walk.project(walk.target + glm::abs(walk.value) * glm::vec3{0.02f, 0.01f, 0.03f});
+  }
+  best = best ? walk.slide(*best) : best;
+  // No surface is nearer than the field says.
+  if (!best || best->distance > glm::abs(walk.value) / survey.slope + 4e-6f * size) {
+    best = ClosestSearch<Walk>{walk, survey, pool}.run(whole, best);
+  }
+  return best ? std::optional{best->point} : std::nullopt;
+}
+
 }  // namespace sdfgl::detail
+
+#include <sdfgl/detail/core/macros_on.inc>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sdfgl/detail/query/closest.hpp>
 #include <sdfgl/detail/query/march.hpp>
 #include <sdfgl/detail/query/octree.hpp>
 #include <sdfgl/node/sdf.hpp>
@@ -15,11 +16,11 @@ template <Scalar T>
 struct Engine {
   const Sdf tree;
   const Program& program = program_of(tree.record());
-  const std::vector<StepId> whole = all_steps(program);
+  const std::vector<const Step*> whole = program.list();
   const Survey survey{tree.record()};
-  PrunerPool pruners{program};
-  Octree<Purpose::values> values{whole, survey.detailed, pruners};
-  Octree<Purpose::surface> surface{whole, survey.detailed, pruners};
+  SubdividerPool subdividers{program};
+  Octree<Keeps::values> values{tree.record(), whole, survey.detailed, subdividers};
+  Octree<Keeps::surface> surface{tree.record(), whole, survey.detailed, subdividers};
 
   explicit Engine(Sdf root) : tree(std::move(root)) {}
 
@@ -38,13 +39,15 @@ struct Engine {
   }
 
   std::optional<Hit> cast(const Ray& ray) {
-    March march{survey, ray};
-    if (!trace(march)) {
+    const auto locate = [this](glm::vec3 p) { return surface_at(p); };
+    const ThreadSpare<LineRunner> runner;
+    March march{tree.record(), survey, locate, *runner};
+    if (!march.run(ray)) {
       return {};
     }
     Hit hit{march.distance(), march.point(), {}, no_tag, march.from_inside()};
-    const StepList list = surface.list_of(surface.locate(hit.point));
-    const glm::dvec3 gradient{Runner<Dual<T>>{program}.run(list, hit.point).gradient()};
+    const StepList list = surface_at(hit.point).list;
+    const glm::dvec3 gradient{Runner<Dual<T>>{program}.run(list, march.point_outside()).gradient()};
     const double slope = glm::length(gradient);
     const glm::vec3 facing = hit.from_inside ? march.direction() : -march.direction();
     hit.normal = slope > 0 ? glm::vec3{gradient / slope} : facing;
@@ -54,20 +57,27 @@ struct Engine {
     return hit;
   }
 
+  std::optional<glm::vec3> closest_point(glm::vec3 target) {
+    const auto field = [this](glm::vec3 p) { return gradient_and_value(p); };
+    const auto list = [this](glm::vec3 p) { return list_at(p); };
+    const ThreadSpare<LineRunner> runner;
+    const SurfaceWalk walk{tree.record(), survey, field, list, *runner, target};
+    return find_closest(walk, survey, whole, subdividers);
+  }
+
+  glm::vec4 gradient_and_value(glm::vec3 p) {
+    Runner<Dual<T>> duals{program};
+    const auto result = duals.run(list_at(p), p);
+    return {result.gradient(), result.distance()};
+  }
+
   /// Widens the value at the centre of each of 64 parts by how much it can change there.
   Interval range(const Bounds& box) {
-    constexpr int side = 4;
-    const glm::vec3 part = box.size() / float{side};
-    std::array<glm::vec3, std::size_t{side} * side * side> centers{};
-    for (int i = 0; glm::vec3 & center : centers) {
-      center = box.min + part * (glm::vec3(i % side, i / side % side, i / side / side) + 0.5f);
-      ++i;
-    }
-    const PrunerPool::Loan kit{pruners};
-    kit->pruner.measure(list_around(box), centers, glm::length(part) / 2);
+    const SubdividerPool::Loan kit{subdividers};
+    const auto parts = kit->subdivider.split(list_around(box), box.center(), 0.5f * box.size(), 4);
     Interval all{infinity, -infinity};
-    for (std::size_t i = 0; i < centers.size(); ++i) {
-      const Interval one = kit->pruner.range(i);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const Interval one = parts.range(i);
       if (!is_finite(one.high - one.low)) {
         return {};
       }
@@ -80,10 +90,7 @@ struct Engine {
   /// A list that gives the tree's values all over `box`.
   StepList list_around(const Bounds& box) {
     constexpr std::size_t work = 8;  // the 64 parts, and their ranges
-    const auto holds = [&](const Cube& cube) {
-      const glm::vec3 furthest = glm::max(box.max - cube.center, cube.center - box.min);
-      return glm::length(furthest) + cube.slack <= cube.radius();
-    };
+    const auto holds = [&](const Cube& cube) { return cube.box(0).encloses(box); };
     for (Octant place : values.roots()) {
       if (!holds(place.cube)) {
         continue;
@@ -100,23 +107,12 @@ struct Engine {
     return whole;
   }
 
-  bool trace(March& march) {
-    Runner<F32> runner{program};
-    Octant place{nullptr, {}};
-    while (march.searching()) {
-      const glm::vec3 p = march.point();
-      if (place.cell == nullptr || !place.cube.contains(p)) {
-        place = surface.locate(p);
-      }
-      const float field = runner.run(surface.list_of(place), p).distance();
-      if (place.cell != nullptr) {
-        march.advance(field, place.cell->slope,
-                      march.run_in(place.cube.center, place.cube.radius()));
-      } else {
-        march.advance(field, infinity, far_away);
-      }
+  LocalList surface_at(glm::vec3 p) {
+    const Octant place = surface.locate(p);
+    if (place.cell != nullptr) {
+      return {place.cell->list, place.cube.box(surface.spare), place.cell->slope};
     }
-    return march.hit();
+    return {whole};
   }
 };
 

@@ -34,9 +34,9 @@ inline std::size_t grid_points(glm::ivec3 size) {
 template <Scalar T>
 class GridSampler {
  public:
-  GridSampler(const Program& program, PrunerPool& pruners, const Bounds& box, glm::ivec3 size,
-              float* out)
-      : program_(program), pruners_(pruners), size_(size), out_(out) {
+  GridSampler(const Program& program, SubdividerPool& subdividers, const Bounds& box,
+              glm::ivec3 size, float* out)
+      : program_(program), subdividers_(subdividers), size_(size), out_(out) {
     for (int i = 0; i < 3; ++i) {
       const double low = box.min[i];
       const double high = box.max[i];
@@ -54,9 +54,8 @@ class GridSampler {
     std::array<Slab, 256> tiles{all};
     const std::size_t count = divide(tiles, threads == 1 ? 1 : 16 * threads);
     parallel_for(count, threads, [&](std::size_t tile, std::size_t) {
-      Worker worker{Runner<T>{program_}, PrunerPool::Loan{pruners_}};
-      worker.kit->held.assign(whole.begin(), whole.end());
-      fill(worker, tiles[tile], 0, whole.size());
+      Worker worker{Runner<T>{program_}, SubdividerPool::Loan{subdividers_}};
+      fill(worker, tiles[tile], whole);
     });
   }
 
@@ -70,7 +69,7 @@ class GridSampler {
 
   struct Worker {
     Runner<T> runner;
-    PrunerPool::Loan kit;
+    SubdividerPool::Loan kit;
   };
 
   /// Halves `slabs[0]` again and again along its longest side, into at most `most` slabs.
@@ -94,39 +93,28 @@ class GridSampler {
     return count;
   }
 
-  /// The slab's list is `length` steps of `Kit::held` from `first` on. Its parts' lists go on the
-  /// end.
-  void fill(Worker& worker, const Slab& slab, std::size_t first, std::size_t length) const {
-    std::vector<StepId>& held = worker.kit->held;
-    std::array<Slab, 16> parts{slab};
-    held.reserve(held.size() + parts.size() * length);  // the pruner reads it while it grows
-    const StepList list{held.data() + first, length};
+  void fill(Worker& worker, const Slab& slab, StepList list) const {
     // Pruning for one part costs about as much as running the list on a few packs.
     const std::size_t most_parts = slab.count() / (32 * T::width);
-    if (most_parts < 2 || length <= short_list) {
+    if (most_parts < 2 || work_of(list) <= short_list) {
       return sample(worker.runner, slab, list);
     }
+
+    std::array<Slab, 16> parts{slab};
     const std::size_t count = divide(parts, most_parts);
     std::array<glm::vec3, parts.size()> centers{};
-    double radius = 0;
+    glm::dvec3 largest{0.0};
     for (std::size_t i = 0; i < count; ++i) {
       const glm::dvec3 half = glm::dvec3{parts[i].size - 1} / 2.0;
       centers[i] = glm::vec3{origin_ + (glm::dvec3{parts[i].first} + half) * spacing_};
-      radius = glm::max(radius, glm::length(half * spacing_));
+      largest = glm::max(largest, half * spacing_);
     }
-    Pruner& pruner = worker.kit->pruner;
-    pruner.measure(list, std::span{centers}.first(count), static_cast<float>(radius));
-
-    std::array<std::size_t, parts.size() + 1> starts{held.size()};
+    const auto split = worker.kit->subdivider.split(list, std::span{centers}.first(count), largest);
+    const GrowingStore::Mark before = worker.kit->scratch.mark();
     for (std::size_t i = 0; i < count; ++i) {
-      prune_exactly(pruner, i, worker.kit->pruned);
-      held.insert(held.end(), worker.kit->pruned.begin(), worker.kit->pruned.end());
-      starts[i + 1] = held.size();
+      fill(worker, parts[i], split.exact_list(i).steps);
+      worker.kit->scratch.rewind(before);
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      fill(worker, parts[i], starts[i], starts[i + 1] - starts[i]);
-    }
-    held.resize(starts[0]);
   }
 
   [[nodiscard]] float coordinate(int axis, int index) const {
@@ -180,7 +168,7 @@ class GridSampler {
   }
 
   const Program& program_;
-  PrunerPool& pruners_;
+  SubdividerPool& subdividers_;
   glm::ivec3 size_;
   glm::dvec3 origin_{0.0}, spacing_{0.0};
   float* out_;

@@ -1,7 +1,13 @@
 #pragma once
 
+#include <sdfgl/detail/analysis/rounding.hpp>
+#include <sdfgl/detail/query/line_runner.hpp>
 #include <sdfgl/detail/query/survey.hpp>
 #include <sdfgl/query/ray.hpp>
+
+#include <cmath>
+#include <concepts>
+#include <utility>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
@@ -9,86 +15,91 @@ namespace sdfgl::detail {
 
 inline bool all_finite(glm::vec3 p) { return is_finite(p.x) && is_finite(p.y) && is_finite(p.z); }
 
-/// One ray's search for the surface: while it is `searching()`, give `advance` the field at
-/// `point()`.
-///
-/// It takes safe steps until the field changes sign, then narrows that bracket. Passing close to a
-/// surface is not a hit, so outlines are exact and no tolerance depends on the scene's scale.
+/// The steps that give the surface around a point, and the box in which they do.
+struct LocalList {
+  StepList list;
+  Bounds box = Bounds::everywhere();
+  float slope = infinity;
+};
+
+/// Whether `p` is in the solid. Where two parts touch, the field is zero within it too.
+template <std::invocable<glm::dvec3> Field>
+bool is_inside(const Field& field, const glm::dvec3& p, double gap) {
+  const double value = field(p);
+  if (value > gap || value < -gap) {
+    return value < 0;
+  }
+  // Directions that lie along no likely seam.
+  bool buried = true;
+  for (const glm::dvec3 way : {glm::dvec3{7, 5, 3}, {-3, 7, -5}, {5, -3, -7}}) {
+    buried = buried && field(p + gap * way) < 0 && field(p - gap * way) < 0;
+  }
+  return buried;
+}
+
+/// One ray's search for the surface. It takes steps that are sure to be clear until the field
+/// reaches zero. Passing close to a surface is not a hit, so outlines are exact and no tolerance
+/// depends on the scene's scale.
+template <std::invocable<glm::vec3> Locate>
 class March {
  public:
-  March(const Survey& survey, const Ray& ray) : survey_(&survey), origin_(ray.origin) {
-    if (!all_finite(ray.origin) || !all_finite(ray.direction) || survey.solid.empty()) {
-      return;
+  March(const Record& root, const Survey& survey, const Locate& locate, LineRunner& runner)
+      : root_(root), survey_(survey), locate_(locate), runner_(runner) {}
+
+  /// Whether there is a hit.
+  bool run(const Ray& ray) {
+    if (!all_finite(ray.origin) || !all_finite(ray.direction) || survey_.solid.empty()) {
+      return false;
     }
+    origin_ = ray.origin;
     direction_ = glm::normalize(glm::dvec3{ray.direction});
-    const Span solid = span_in(survey.solid);
-    detailed_ = survey.solid.unbounded() ? span_in(survey.detailed) : solid;
+    const Span solid = span_in(survey_.solid);
     t_ = start_ = solid.from;
     end_ = glm::min(static_cast<double>(ray.max_distance), solid.to);
-    most_room_ = glm::min(start_, size());
-    phase_ = t_ <= end_ ? Phase::starting : Phase::missed;
+    if (!(t_ <= end_)) {
+      return false;
+    }
+    here_ = locate_(point());
+    const auto field = [&](const glm::dvec3& p) { return runner_.run(here_.list, {p}).value; };
+    from_inside_ = start_ == 0 && is_inside(field, origin_, gap());
+    // Floats cannot tell a ray from one parallel to it beyond this.
+    const Span detail = survey_.solid.unbounded() ? span_in(survey_.detailed) : solid;
+    const double scene = glm::max(detail.to, size());
+    end_ = glm::min(end_,
+                    t_ + 4 * (glm::length(origin_) + std::abs(field(at(t_))) + scene) / rounding);
+    return search();
   }
 
-  [[nodiscard]] bool searching() const { return phase_ < Phase::hit; }
-  [[nodiscard]] bool hit() const { return phase_ == Phase::hit; }
-  [[nodiscard]] bool from_inside() const { return side_ < 0; }
+  [[nodiscard]] bool from_inside() const { return from_inside_; }
   [[nodiscard]] float distance() const { return static_cast<float>(t_); }
   [[nodiscard]] glm::vec3 direction() const { return glm::vec3{direction_}; }
-  [[nodiscard]] glm::vec3 point() const { return glm::vec3{origin_ + t_ * direction_}; }
-
-  /// How far the ray still runs in a ball that holds `point()`.
-  [[nodiscard]] double run_in(glm::vec3 center, float radius) const {
-    const glm::dvec3 offset = glm::dvec3{center} - (origin_ + t_ * direction_);
-    const double along = glm::dot(offset, direction_);
-    const double inside = double{radius} * double{radius} - glm::dot(offset, offset);
-    return along + std::sqrt(along * along + glm::max(inside, 0.0));
-  }
-
-  /// `field` may come from a pruned list. For the next `valid` of the ray, that list has the tree's
-  /// surface and a Lipschitz bound of `slope`.
-  void advance(float field, float slope, double valid) {
-    if (!is_finite(field)) {
-      phase_ = Phase::missed;
-      return;
-    }
-    // A ray that begins outside the bounds may meet the surface right where it enters them.
-    const bool buried = phase_ == Phase::starting && field < 0;
-    side_ = buried && start_ == 0 ? -1 : side_;
-    const Reading here{t_, side_ * static_cast<double>(field)};
-    if (field == 0 || (buried && start_ > 0)) {
-      phase_ = Phase::hit;
-    } else if (here.room < 0 || phase_ == Phase::narrowing) {
-      narrow(here);
-    } else if (phase_ == Phase::probing) {
-      step();
-    } else {
-      safe_ = glm::min(here.room / static_cast<double>(glm::min(slope, survey_->slope)), valid);
-      arrive(here);
-    }
+  [[nodiscard]] glm::vec3 point() const { return glm::vec3{at(t_)}; }
+  /// A point just outside the solid at the hit, where no seam or sheet confuses the gradient.
+  [[nodiscard]] glm::vec3 point_outside() const {
+    return glm::vec3{at(t_ + (from_inside_ ? 1 : -1) * 0.5 * gap() / glm::max(fall_, 0.125))};
   }
 
  private:
-  enum class Phase : std::uint8_t { starting, stepping, probing, narrowing, hit, missed };
-
   struct Span {
     double from = 0, to = static_cast<double>(far_away);
   };
 
-  /// `room` is the field, signed so that it is negative beyond the surface.
-  struct Reading {
-    double t = 0, room = 0;
-  };
-
-  /// The thinnest feature, as a share of the scene, that a ray is sure not to pass.
-  static constexpr double finest = 1e-4;
   /// Two float roundings.
   static constexpr double rounding = 0x1p-22;
+  /// As a share of the scene: how near the surface must seem before a ray looks behind it.
+  static constexpr double finest = 1e-4;
+  /// A ray takes this many safe steps before it gives up on some that are too short.
+  static constexpr int patience = 1 << 18;
 
-  [[nodiscard]] Span span_in(const Bounds& box) const {
+  [[nodiscard]] glm::dvec3 at(double t) const { return origin_ + t * direction_; }
+  [[nodiscard]] double size() const { return static_cast<double>(survey_.size); }
+  [[nodiscard]] double gap() const { return gap_at(root_, point()); }
+
+  [[nodiscard]] Span span_in(const Bounds& box, double slack = 1) const {
     Span span;
     for (int i = 0; i < 3; ++i) {
       const glm::dvec2 sides{glm::clamp(glm::vec2{box.min[i], box.max[i]}, -far_away, far_away)};
-      const glm::dvec2 margin = 8 * rounding * glm::abs(sides) + finest * size();
+      const glm::dvec2 margin = slack * (64 * rounding * glm::abs(sides) + finest * size());
       const glm::dvec2 gaps = sides + glm::dvec2{-margin.x, margin.y} - origin_[i];
       if (gaps.x > gaps.y || (direction_[i] == 0 && (gaps.x > 0 || gaps.y < 0))) {
         return {0, -1};
@@ -101,74 +112,97 @@ class March {
     return span;
   }
 
-  [[nodiscard]] double size() const { return static_cast<double>(survey_->size); }
-
-  /// The least move that changes the point, or the distance reported.
+  /// A small part of the least move that changes the point as floats.
   [[nodiscard]] double resolution() const {
-    const glm::dvec3 p = glm::abs(origin_ + t_ * direction_);
-    return rounding * (glm::max(p.x, glm::max(p.y, p.z)) + (t_ - start_) / 16);
+    const glm::dvec3 p = glm::abs(at(t_));
+    return rounding / 8 * (glm::max(p.x, glm::max(p.y, p.z)) + rounding_size(root_)) + 1e-14 * t_;
   }
 
-  void arrive(const Reading& here) {
-    const Reading last = std::exchange(before_, here);
-    if (phase_ == Phase::starting) {
-      // Floats cannot tell a ray from one parallel to it beyond this.
-      const double reach = glm::length(origin_) + here.room + glm::max(detailed_.to, size());
-      end_ = glm::min(end_, t_ + 4 * reach / rounding);
-    }
-    most_room_ = glm::max(most_room_, here.room);
-    // A sheet has no inside, so the field only touches zero there.
-    if (here.room <= 2 * resolution() && here.room < finest * most_room_ && t_ <= detailed_.to) {
-      phase_ = Phase::hit;
-      return;
-    }
-    // Safe steps only ever approach the surface. Once it seems very near, look just behind it.
-    const double closed = last.room - here.room;
-    const double ahead = closed > 0 ? 2 * here.room * (here.t - last.t) / closed : end_;
-    if (closed > 0 && ahead < 8 * finest * (t_ - start_) && ahead < finest * size()) {
-      t_ = glm::min(t_ + ahead + resolution(), end_);
-      phase_ = Phase::probing;
-    } else {
-      step();
+  /// The field, signed so that it is negative beyond the surface, and with no false sheets: a ray
+  /// within the solid leaves it only where the field really is positive.
+  Line room(double t, double ahead) {
+    const bool gaps = root_.carves && !from_inside_;
+    Line line = runner_.run(here_.list, {at(t), ahead > 0 ? direction_ : glm::dvec3{0.0},
+                                         ahead > 0 ? ahead : 1, slope(), gaps ? gap() : 0});
+    line.value -= from_inside_ ? gap() : 0;
+    return from_inside_ ? line.negated() : line;
+  }
+
+  [[nodiscard]] double slope() const { return glm::min(here_.slope, survey_.slope); }
+
+  bool search() {
+    double cell_end = -1;
+    double look = end_ - t_;
+    double last_t = t_;
+    double last_room = 0;
+    for (int steps = 0;; ++steps) {
+      if (t_ >= cell_end) {
+        here_ = steps == 0 ? here_ : locate_(point());
+        cell_end = glm::min(glm::max(span_in(here_.box, 0).to, t_ + resolution()), end_);
+        last_t = t_;
+      }
+      const double ahead = glm::max(glm::min(look, cell_end - t_), 1024 * resolution());
+      const Line line = room(t_, ahead);
+      if (!is_finite(line.value)) {
+        return false;
+      }
+      // The line falls at least as fast as the field does; the last step tells how fast that is.
+      const double bound = glm::clamp(-line.low, 1e-300, slope());
+      fall_ = t_ > last_t ? glm::min((last_room - line.value) / (t_ - last_t), bound) : 0;
+      if (line.value <= glm::max(fall_, 0.0) * resolution()) {
+        return arrive();
+      }
+      // Safe steps may only ever approach the surface. Once it seems very near, look just behind
+      // it.
+      const double beyond = t_ + 2 * line.value / glm::max(fall_, 1e-300);
+      if (fall_ < 0.9 * bound && beyond - t_ < finest * glm::min(size(), 8 * (t_ - start_)) &&
+          beyond < cell_end && room(beyond, 0).value < 0) {
+        narrow(line.value, beyond);
+        return arrive();
+      }
+      if (t_ >= end_) {
+        return false;
+      }
+      const double stride = glm::min(line.value / bound, glm::max(ahead, line.value / slope()));
+      const double blind = steps > patience ? finest * glm::max(size(), t_ - start_) : 0;
+      look = 8 * stride;
+      last_t = t_;
+      last_room = line.value;
+      t_ = glm::min(t_ + glm::max(stride, blind + 1e-15 * t_), cell_end);
     }
   }
 
-  /// A ray that skims a surface would crawl for ever, so its least step grows with its age.
-  void step() {
-    t_ = before_.t;
-    const double age = ++steps_ / 8192.0;
-    double least = age * age * age * (t_ - start_);
-    if (t_ <= detailed_.to && detailed_.from <= detailed_.to) {
-      least = glm::min(least, glm::max(detailed_.from - t_, finest * size()));
+  /// Finds the crossing before `beyond` by false position, with every third round a bisection.
+  void narrow(double room_before, double beyond) {
+    double room_beyond = room(beyond, 0).value;
+    for (int round = 1; round < 96 && beyond - t_ > resolution() && room_before > 0; ++round) {
+      const double share = round % 3 != 0 ? room_before / (room_before - room_beyond) : 0.5;
+      const double t = t_ + share * (beyond - t_);
+      const double value = room(t, 0).value;
+      (value < 0 ? beyond : t_) = t;
+      (value < 0 ? room_beyond : room_before) = value;
     }
-    phase_ = t_ < end_ ? Phase::stepping : Phase::missed;
-    t_ = glm::min(t_ + glm::max(safe_, least + resolution()), end_);
   }
 
-  /// False position, with every third round a bisection so that it always ends.
-  void narrow(const Reading& here) {
-    (here.room < 0 ? beyond_ : before_) = here;
-    const double width = beyond_.t - before_.t;
-    const double share = before_.room / (before_.room - beyond_.room);
-    const double guess = before_.t + share * width;
-    const double least = resolution();
-    const bool done = width <= 2 * least || ++rounds_ > 96;
-    const double next = rounds_ % 3 != 0 ? guess : before_.t + width / 2;
-    t_ = done ? guess : glm::clamp(next, before_.t + least, beyond_.t - least);
-    phase_ = done ? Phase::hit : Phase::narrowing;
+  /// Moves from the surface that the gap gives to the true one.
+  bool arrive() {
+    const double value = runner_.run(here_.list, {at(t_)}).value;
+    if (fall_ > 0 && std::abs(value) <= 4 * gap()) {
+      t_ = glm::clamp(t_ + (from_inside_ ? -value : value) / fall_, 0.0, end_);
+    }
+    return true;
   }
 
-  const Survey* survey_;
-  glm::dvec3 origin_;
+  const Record& root_;
+  const Survey& survey_;
+  const Locate& locate_;
+  LineRunner& runner_;
+  LocalList here_;
+  glm::dvec3 origin_{0.0};
   glm::dvec3 direction_{0.0};
   double t_ = 0, start_ = 0, end_ = 0;
-  Span detailed_;
-  Reading before_, beyond_;  ///< the nearest samples on each side of the surface
-  double safe_ = 0;          ///< the step from `before_` that cannot pass the surface
-  double most_room_ = 0;
-  int side_ = 1;
-  int steps_ = 0, rounds_ = 0;
-  Phase phase_ = Phase::missed;
+  double fall_ = 0;  ///< how fast the room shrinks along the ray
+  bool from_inside_ = false;
 };
 
 }  // namespace sdfgl::detail

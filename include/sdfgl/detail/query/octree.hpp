@@ -6,18 +6,16 @@
 
 namespace sdfgl::detail {
 
-/// No value in a cell is outside its range, so asking for only that band changes none.
-inline void prune_exactly(Pruner& pruner, std::size_t cell, std::vector<StepId>& out) {
-  pruner.prune(cell, pruner.range(cell), out);
-}
-
 struct Cube {
   glm::vec3 center{0.0f};
   float half = 0;
   float slack = 0;  ///< how far rounding may have moved it, or a point that is taken to be in it
 
-  /// A ball of this radius holds the cube with a little to spare.
-  [[nodiscard]] float radius() const { return 1.735f * half + 2 * slack; }
+  /// The cube with a share to spare: the box for which its list is made.
+  [[nodiscard]] Bounds box(float spare) const {
+    return Bounds::around(center, glm::vec3{half + margin(spare)});
+  }
+  [[nodiscard]] float margin(float spare) const { return spare * half + 2 * slack; }
 
   [[nodiscard]] bool contains(glm::vec3 p) const {
     const glm::vec3 offset = glm::abs(p - center);
@@ -35,10 +33,13 @@ struct Cube {
   }
 };
 
-/// A list of this many steps is not worth shortening.
+/// A list of this much work is not worth shortening.
 inline constexpr std::size_t short_list = 12;
 
-enum class Purpose : std::uint8_t {
+/// Steps that one run takes, with each sample and each item of an array.
+inline std::uint32_t work_of(StepList list) { return static_cast<std::uint32_t>(Work{list}.steps); }
+
+enum class Keeps : std::uint8_t {
   /// Lists give the tree's values. A cell splits once the work done in it would have paid for
   /// that, so pruning never costs much more than it can save.
   values,
@@ -52,6 +53,7 @@ struct Cell {
   std::atomic<Cell*> parts{nullptr};
   /// Work to be done here before a split, in runs of the list on one pack. 0 means never.
   std::atomic<std::uint32_t> price{0};
+  std::uint32_t work = 0;  ///< of one run of the list
   float slope = infinity;  ///< a Lipschitz bound of the list in the cell
   std::uint8_t depth = 0;
   std::uint8_t patience = 0;  ///< how many more splits may fail to shorten the list
@@ -65,28 +67,33 @@ struct Octant {
 /// Octrees of pruned programs, which grow where queries go. Threads may share them: a cell's parts
 /// are published once and never change. All their memory is set aside at the start, and growth
 /// stops when it is used up.
-template <Purpose purpose>
-class Octree {
+template <Keeps keeps>
+class Octree final : StepStore {
  public:
   /// Each root is this many times as wide as the one before. The first fits the scene.
   static constexpr float root_growth = 4;
   static constexpr std::size_t root_count = 8;
   static constexpr std::size_t max_depth = 16;
+  /// A ray steps a little way into the next cell.
+  static constexpr float spare = keeps == Keeps::surface ? 0.01f : 0.001f;
 
-  Octree(StepList whole, const Bounds& scene, PrunerPool& pruners)
-      : whole_(whole), pruners_(pruners) {
+  Octree(const Record& root, StepList whole, const Bounds& scene, SubdividerPool& subdividers)
+      : whole_(whole), whole_work_(work_of(whole)), subdividers_(subdividers) {
     const glm::vec3 size = scene.size();
     float half = 0.505f * glm::max(size.x, glm::max(size.y, size.z));
-    if (whole.size() <= short_list || scene.empty() || half <= 0) {
+    if (whole_work_ <= short_list || scene.empty() || half <= 0) {
       return;
     }
-    capacity_ = glm::min(whole.size() * bytes_for_each_step, limits::query_cache_bytes / 2);
+    const double steps = glm::max(static_cast<double>(whole_work_), 2 * root.spelt);
+    capacity_ = static_cast<std::size_t>(
+        glm::min(steps * bytes_for_each_step, 0.5 * limits::query_cache_bytes));
     memory_.reset(
         new std::byte[capacity_]);  // not zeroed, so pages cost nothing until they are used
     const glm::vec3 offset = glm::abs(scene.center());
     for (std::size_t i = 0; i < root_count; ++i, half *= root_growth) {
       const float slack = 1e-6f * (glm::max(offset.x, glm::max(offset.y, offset.z)) + half);
       roots_[i].list = whole;
+      roots_[i].work = whole_work_;
       roots_[i].price = i == 0 ? 1 : split_price;
       roots_[i].patience = full_patience + 1;
       places_[i] = {&roots_[i], {scene.center(), half, slack}};
@@ -94,6 +101,7 @@ class Octree {
   }
 
   [[nodiscard]] StepList whole() const { return whole_; }
+  [[nodiscard]] std::size_t whole_work() const { return whole_work_; }
 
   /// Smallest first. A small program has none.
   [[nodiscard]] std::span<const Octant> roots() const {
@@ -138,64 +146,63 @@ class Octree {
   }
 
  private:
-  static constexpr std::size_t bytes_for_each_step = 8192;
+  static constexpr std::size_t bytes_for_each_step = 16384;
   static constexpr std::uint8_t full_patience = 2;
-  static constexpr std::uint32_t split_price = purpose == Purpose::values ? 32 : 1;
+  static constexpr std::uint32_t split_price = keeps == Keeps::values ? 32 : 1;
 
-  [[nodiscard]] bool steep(StepList list) const {
-    return std::any_of(list.begin(), list.end(), [&](StepId id) {
-      return id != negate_id && pruners_.program().steps[id].kind->steep;
-    });
+  const Step* add(const Step& step, std::span<const float> numbers) override {
+    std::byte* room = take(bytes_for(numbers), max_depth / 2);
+    return room != nullptr ? put(room, step, numbers) : nullptr;
   }
 
   [[gnu::noinline]] Cell* split(const Octant& place) {
     Cell& cell = *place.cell;
-    std::array<glm::vec3, 8> centers{};
-    for (unsigned i = 0; i < 8; ++i) {
-      centers[i] = place.cube.part(i).center;
-    }
-    const PrunerPool::Loan kit{pruners_};
-    kit->pruner.measure(cell.list, centers, place.cube.part(0).radius());
-
-    std::array<std::size_t, 8> lengths{};
+    const SubdividerPool::Loan kit{subdividers_};
+    kit->store = this;
+    const auto halves =
+        kit->subdivider.split(cell.list, place.cube.center, glm::vec3{place.cube.half}, 2,
+                              place.cube.part(0).margin(spare));
+    std::array<std::size_t, 8> lengths{};  // 0 for a part that keeps the cell's list
+    std::array<std::uint32_t, 8> works{};
     std::array<float, 8> slopes{};
-    slopes.fill(infinity);
     std::size_t total = 0;
     kit->held.reserve(8 * cell.list.size());
     for (unsigned i = 0; i < 8; ++i) {
-      if constexpr (purpose == Purpose::values) {
-        prune_exactly(kit->pruner, i, kit->pruned);
-      } else {
-        kit->pruner.prune(i, {0, 0}, kit->pruned, &kit->slopes);
-        slopes[i] = steep(kit->pruned) ? glm::max(kit->slopes.back(), 1.0f) : 1;
-      }
-      total += lengths[i] = kit->pruned.size();
-      if (lengths[i] < cell.list.size()) {
-        kit->held.insert(kit->held.end(), kit->pruned.begin(), kit->pruned.end());
+      const PrunedList& pruned =
+          keeps == Keeps::values ? halves.exact_list(i) : halves.list(i, {0, 0});
+      slopes[i] = glm::max(pruned.slope, 1.0f);
+      total += works[i] = work_of(pruned.steps);
+      if (!std::equal(pruned.steps.begin(), pruned.steps.end(), cell.list.begin(),
+                      cell.list.end())) {
+        lengths[i] = pruned.steps.size();
+        kit->held.insert(kit->held.end(), pruned.steps.begin(), pruned.steps.end());
       }
     }
 
-    std::byte* room = take(8 * sizeof(Cell) + kit->held.size() * sizeof(StepId), cell.depth);
+    std::byte* room = take(8 * sizeof(Cell) + kit->held.size() * sizeof(void*), cell.depth);
     if (room == nullptr) {
       cell.price.store(0, std::memory_order_relaxed);
       return nullptr;
     }
     Cell* parts = new (room) Cell[8];
-    StepId* ids = new (parts + 8) StepId[kit->held.size()];
-    std::copy(kit->held.begin(), kit->held.end(), ids);
-
+    const Step** steps = new (parts + 8) const Step*[kit->held.size()];
+    std::copy(kit->held.begin(), kit->held.end(), steps);
     // Cells that hold a cluster, or a varied surface, soon leave most of a list to their
     // neighbours.
-    const bool fruitful = purpose == Purpose::values || total < 4 * cell.list.size();
+    // A repetition shows no gain until its cells are about as small as its child.
+    const bool loops = std::any_of(cell.list.begin(), cell.list.end(), [](const Step* step) {
+      return step->loops() && step->kind->narrows;
+    });
+    const bool fruitful = keeps == Keeps::values || total < 4 * std::size_t{cell.work} || loops;
     for (unsigned i = 0; i < 8; ++i) {
       Cell& part = parts[i];
-      const bool shorter = lengths[i] < cell.list.size();
-      part.list = shorter ? StepList{ids, lengths[i]} : cell.list;
-      ids += shorter ? lengths[i] : 0;
+      part.list = lengths[i] > 0 ? StepList{steps, lengths[i]} : cell.list;
+      steps += lengths[i];
+      part.work = works[i];
       part.slope = slopes[i];
       part.depth = static_cast<std::uint8_t>(cell.depth + 1);
       part.patience = fruitful ? full_patience : static_cast<std::uint8_t>(cell.patience - 1);
-      const bool last = lengths[i] <= short_list || part.patience == 0 || part.depth == max_depth ||
+      const bool last = works[i] <= short_list || part.patience == 0 || part.depth == max_depth ||
                         place.cube.half < 8 * place.cube.slack;
       part.price.store(last ? 0 : split_price, std::memory_order_relaxed);
     }
@@ -216,7 +223,8 @@ class Octree {
   }
 
   StepList whole_;
-  PrunerPool& pruners_;
+  std::uint32_t whole_work_;
+  SubdividerPool& subdividers_;
   std::array<Cell, root_count> roots_;
   std::array<Octant, root_count> places_{};
   std::unique_ptr<std::byte[]> memory_;  // NOLINT(*-avoid-c-arrays)

@@ -7,9 +7,6 @@
 
 namespace sdfgl::detail {
 
-/// A whole program or a pruned one.
-using StepList = std::span<const StepId>;
-
 /// What a Machine left for one point.
 template <Scalar T, Channel channel>
 struct Result {
@@ -34,8 +31,8 @@ class Runner {
   using Out = Result<T, channel>;
 
   explicit Runner(const Program& program)
-      : program_(program),
-        machine_(program, memory_->room_for(Machine<T, channel>::memory_needed(program))) {}
+      : machine_(program.depth,
+                 memory_->room_for(Machine<T, channel>::memory_needed(program.depth))) {}
 
   /// Calls `write(i, result)` with the result at `point(i)`, for each i from `first` to `last`.
   template <class Point, class Write>
@@ -75,9 +72,7 @@ class Runner {
   /// For a caller that fills in the blocks of x, y and z itself. Gives the first point's result.
   [[nodiscard]] float* points() const { return machine_.points(); }
   [[gnu::noinline]] Out run_filled(StepList list, std::size_t count) const {
-    const auto step_at = [&program = program_, list](std::size_t i) -> const Step& {
-      return step_of(program, list[i]);
-    };
+    const auto step_at = [list](std::size_t i) -> const Step& { return *list[i]; };
     machine_.run(list.size(), step_at, count, [](std::size_t, const float*) {});
     return {machine_.distances()};
   }
@@ -108,7 +103,6 @@ class Runner {
     }
   }
 
-  const Program& program_;
   ThreadSpare<Buffer<float>> memory_;
   Machine<T, channel> machine_;
   std::size_t seeded_ = 0;

@@ -2,7 +2,7 @@
 
 // Working memory that outlives a query, so that the next one allocates nothing.
 
-#include <sdfgl/detail/prune/pruner.hpp>
+#include <sdfgl/detail/prune/subdivider.hpp>
 
 #include <memory>
 #include <mutex>
@@ -37,6 +37,7 @@ class ThreadSpare {
   ~ThreadSpare() { delete std::exchange(spare, item_); }
 
   T* operator->() const { return item_; }
+  T& operator*() const { return *item_; }
 
  private:
   /// A plain pointer, so that it is still sound for a query in a static object's destructor.
@@ -54,27 +55,37 @@ class ThreadSpare {
   T* item_;
 };
 
-/// Exact pruners for one program: as many as threads have ever needed at once.
-class PrunerPool {
+/// Subdividers for one program: as many as threads have ever needed at once.
+class SubdividerPool {
  public:
-  struct Kit {
-    Pruner pruner;
-    std::vector<StepId> pruned;  ///< for the pruner's output
-    std::vector<float> slopes;   ///< likewise
-    std::vector<StepId> held;    ///< for several lists, end to end
+  class Kit final : StepStore {
+   public:
+    explicit Kit(const Program& program) : subdivider(program.depth, Purpose::queries, *this) {}
+
+    Subdivider subdivider;
+    GrowingStore scratch;
+    StepStore* store = &scratch;    ///< where the subdivider's new steps go
+    std::vector<const Step*> held;  ///< for several lists, end to end
     std::unique_ptr<Kit> next;
+
+   private:
+    const Step* add(const Step& step, std::span<const float> numbers) override {
+      return store->add(step, numbers);
+    }
   };
 
   class Loan {
    public:
-    explicit Loan(PrunerPool& pool) : pool_(pool) {
+    explicit Loan(SubdividerPool& pool) : pool_(pool) {
       if (const std::lock_guard lock{pool_.mutex_}; pool_.idle_) {
         kit_ = std::exchange(pool_.idle_, std::move(pool_.idle_->next));
       }
       if (!kit_) {
-        kit_ = std::make_unique<Kit>(Kit{Pruner{pool_.program_, true}, {}, {}, {}, {}});
+        kit_ = std::make_unique<Kit>(pool_.program_);
       }
       kit_->held.clear();
+      kit_->scratch.rewind({});
+      kit_->store = &kit_->scratch;
     }
     Loan(const Loan&) = delete;
     Loan& operator=(const Loan&) = delete;
@@ -87,13 +98,11 @@ class PrunerPool {
     Kit* operator->() const { return kit_.get(); }
 
    private:
-    PrunerPool& pool_;
+    SubdividerPool& pool_;
     std::unique_ptr<Kit> kit_;
   };
 
-  explicit PrunerPool(const Program& program) : program_(program) {}
-
-  [[nodiscard]] const Program& program() const { return program_; }
+  explicit SubdividerPool(const Program& program) : program_(program) {}
 
  private:
   const Program& program_;

@@ -20,7 +20,7 @@ struct GroupRunner {
 template <Scalar T>
 class Sorter {
  public:
-  using Values = Octree<Purpose::values>;
+  using Values = Octree<Keeps::values>;
 
   /// A step on one pack of this query costs `weight` units.
   Sorter(Values& cells, std::span<const glm::vec3> points, std::size_t weight, GroupRunner& runner)
@@ -74,7 +74,7 @@ class Sorter {
   }
 
   [[nodiscard]] std::size_t cost(const Cell& cell, std::size_t count) const {
-    return count == 0 ? 0 : cell.list.size() * (step_overhead + work(count));
+    return count == 0 ? 0 : std::size_t{cell.work} * (step_overhead + work(count));
   }
 
   void give(StepList list, Range range) {
@@ -137,7 +137,7 @@ class Sorter {
   /// Deals with the points that are in `place`, and returns the others.
   Range sort(const Octant& place, Range range, unsigned most_levels) {
     const std::size_t most_bins =
-        glm::min<std::size_t>(range.size() / 2, 16 * place.cell->list.size());
+        glm::min<std::size_t>(range.size() / 2, 16 * std::size_t{place.cell->work});
     unsigned levels = 1;
     while (levels < most_levels && 8U << 3 * levels <= most_bins) {
       ++levels;

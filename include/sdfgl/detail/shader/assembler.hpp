@@ -6,6 +6,7 @@
 #include <sdfgl/detail/glsl/prefix.hpp>
 #include <sdfgl/detail/shader/camera.hpp>
 #include <sdfgl/detail/shader/code.hpp>
+#include <sdfgl/detail/shader/resume.hpp>
 #include <sdfgl/detail/shader/shading.hpp>
 #include <sdfgl/detail/shader/writer.hpp>
 #include <sdfgl/shader/options.hpp>
@@ -21,9 +22,9 @@ namespace sdfgl::detail {
 /// Puts a program around a field's code, whether that is inline or reads a pruned scene.
 class Assembler {
  public:
-  /// `options` must outlive the assembler.
-  SDFGL_COLD explicit Assembler(const ShaderOptions& options)
-      : options_(options), syntax_(syntax_of(options)) {
+  /// `options` must outlive the assembler. For `resumable`, see resume.hpp.
+  SDFGL_COLD explicit Assembler(const ShaderOptions& options, bool resumable = false)
+      : options_(options), syntax_(syntax_of(options)), resumable_(resumable) {
     validate(options);
     if (is_program()) add_program_params();
     code_options_.node_id = options.node_id;
@@ -72,6 +73,10 @@ class Assembler {
   bool is_program() const { return options_.layer == Layer::program; }
   bool host_lit() const { return options_.shading == Shading::host; }
 
+  std::string_view version() const {
+    return resumable_ && syntax_.webgl ? resume_es_version : syntax_.version;
+  }
+
   static void require_new(const Params& params, std::string_view name) {
     require_option(!params.contains(name), "a name in shading_params", "new to the shader", name);
   }
@@ -89,13 +94,15 @@ class Assembler {
   // gl_DepthRange, the driver's own flip of y, gl_ModelViewMatrix and the host's lights.
   int built_in_vectors() const {
     if (!is_program()) return 0;
-    return 2 + (has_camera_uniforms(options_) ? 0 : 4) + (host_lit() ? host_light_vectors : 0);
+    return 2 + (has_camera_uniforms(options_) ? 0 : 4) + (resumable_ ? 1 : 0) +
+           (host_lit() ? host_light_vectors : 0);
   }
 
   SDFGL_COLD void write(Writer& vertex, Writer& fragment, const SceneCode& code) const {
     if (is_program()) {
       write_vertex(vertex, code.params);
-      fragment.put({syntax_.version, syntax_.fragment_extensions, syntax_.precision});
+      fragment.put({version(), syntax_.fragment_extensions,
+                    resumable_ && !syntax_.webgl ? resume_extension : "", syntax_.precision});
     }
     declare_uniforms(fragment, options_, code.params);
     declare_samplers(fragment, options_, code.samplers);
@@ -121,7 +128,7 @@ class Assembler {
   }
 
   SDFGL_COLD void write_vertex(Writer& out, const Params& params) const {
-    out.put({syntax_.version, syntax_.precision});
+    out.put({version(), syntax_.precision});
     if (syntax_.explicit_layout) {
       declare_uniforms(out, options_, params);
     } else if (has_camera_uniforms(options_)) {
@@ -142,18 +149,29 @@ class Assembler {
     out.put({syntax_.color_declaration, cut_text, options_.clip_planes.empty() ? "" : clip_text});
     write_shading(out, options_);
 
-    out.put({"\nvoid main() {"});
+    out.put({resumable_ ? resume_declarations_glsl : "", "\nvoid main() {"});
     write_pixel_ray(out, options_);
-    out.put(
-        {"\n  $_hit hit;\n"
-         "  if (!$_trace(origin, direction, span.x, span.y, tolerance, hit)) "});
-    write_miss(out);
+    constexpr std::string_view trace = "$_trace(origin, direction, span.x, span.y, tolerance, hit)";
+    out.put({resumable_ ? resume_start_glsl : "", "\n  $_hit hit;\n"});
+    if (resumable_) {
+      out.put({"  bool found = ", trace, ";\n  float reached = $_reached;\n  if (found) {\n"});
+      write_hit(out);
+      out.put({"  }\n", resume_end_glsl, "  if (!found) "});
+      write_miss(out);
+    } else {
+      out.put({"  if (!", trace, ") "});
+      write_miss(out);
+      write_hit(out);
+    }
+    out.put({"}\n"});
+  }
+
+  void write_hit(Writer& out) const {
     out.put({"  if (hit.inside) hit.normal = normalize(cap);\n",
              is_soft(options_) ? "  $_tolerance = tolerance.x + tolerance.y * hit.t;\n" : "", "  ",
              syntax_.color, options_.shading_function.empty() ? " = $_shade" : " = shade",
              "(hit, direction);\n"});
     write_depth(out, options_, "  ", hit_depth);
-    out.put({"}\n"});
   }
 
   void write_miss(Writer& out) const {
@@ -165,6 +183,7 @@ class Assembler {
 
   const ShaderOptions& options_;
   const Syntax& syntax_;
+  bool resumable_;
   Params program_params_;
   CodeOptions code_options_;
 };

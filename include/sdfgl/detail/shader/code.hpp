@@ -1,9 +1,10 @@
 #pragma once
 
 // What the assembler asks of a field, whether its tree is written into the text or read from
-// textures. In fixed text, `$` stands for the prefix and `@` for the stem of the box's uniforms.
+// textures.
 
 #include <sdfgl/core/texture.hpp>
+#include <sdfgl/detail/glsl/template.hpp>
 #include <sdfgl/glsl/uniforms.hpp>
 
 namespace sdfgl::detail {
@@ -24,7 +25,8 @@ struct CodeOptions {
 struct SceneCode {
   /// `$`, `$_normal`, `$_color` and `$_tag`.
   std::string field;
-  /// `$_hit`, `$_trace` and `$_steps`; and for soft shading `$_reach`, `$_aim`, `$_release` and
+  /// `$_hit`, `$_trace`, `$_steps` and `$_reached`; and for soft shading `$_reach`, `$_aim`,
+  /// `$_release` and
   /// `$_slope`.
   std::string trace;
   Params params;
@@ -49,8 +51,9 @@ struct ShaderNames {
 
   [[nodiscard]] std::string box() const { return prefix == "sdf" ? "u_bbox" : uniform("bbox"); }
 
-  [[nodiscard]] SDFGL_COLD std::string expand(std::string_view text) const {
-    return replace_all(replace_all(text, "$", prefix), "@", box());
+  [[nodiscard]] std::string fill(std::string_view text,
+                                 std::initializer_list<Hole> holes = {}) const {
+    return filled(text, prefix, holes);
   }
 };
 

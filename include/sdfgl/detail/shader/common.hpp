@@ -31,9 +31,13 @@ inline void add_box(Params& params, const ShaderNames& names, const Bounds& boun
   params.add(names.box() + "_max", box.max);
 }
 
+inline void add_rounding(Params& params, const ShaderNames& names, glm::vec2 errors) {
+  params.add(names.uniform("rounding"), glm::vec3{errors, 0});
+}
+
 inline constexpr std::string_view default_normal_glsl = R"(
 vec3 $_normal(vec3 p) {
-  float size = length(@_max - @_min);
+  float size = length(${box}_max - ${box}_min);
   return $_normal_within(p, 1.0e-4 * (size < 1.0e14 ? size : 2.0) + 4.0e-6 * length(p));
 }
 )";
@@ -70,6 +74,7 @@ struct $_hit {
 };
 
 float $_steps = 0.0;
+float $_reached = 0.0; // how far the last trace knows its ray to be clear
 
 // 1 / direction, finite along an axis too.
 vec3 $_inverse(vec3 direction) {
@@ -86,15 +91,17 @@ vec2 $_box_span(vec3 low, vec3 high, vec3 origin, vec3 direction) {
 }
 )";
 
-inline constexpr std::string_view span_start_glsl = R"(
+inline constexpr std::string_view span_glsl = R"(
 // The part of a line on which there may be a surface.
 vec2 $_span(vec3 origin, vec3 direction) {
-  vec2 span = $_box_span(@_min, @_max, origin, direction);
+  vec2 span = $_box_span(${box}_min, ${box}_max, origin, direction);
+  ${tighter}
+  return span;
+}
 )";
-inline constexpr std::string_view span_end_glsl = "  return span;\n}\n";
 
-/// Opens `$_trace`. The marcher that follows moves `s` from `start`, up to `end`.
-inline constexpr std::string_view trace_start_glsl = R"(
+/// The marcher that fills the hole finds the first hit up to `end` from `start`, or returns false.
+inline constexpr std::string_view trace_glsl = R"(
 // The first surface from t_min to t_max. A hit is within tolerance.x + tolerance.y * t.
 bool $_trace(vec3 origin, vec3 direction, float t_min, float t_max, vec2 tolerance,
              out $_hit hit) {
@@ -103,22 +110,16 @@ bool $_trace(vec3 origin, vec3 direction, float t_min, float t_max, vec2 toleran
   vec2 span = $_span(origin, direction);
   float t = max(t_min, span.x);
   float end = min(t_max, span.y) - t;
+  $_reached = t;
   if (end < 0.0) return false;
 
   // Measuring from the first point keeps small steps from being rounded away.
   vec3 start = origin + t * direction;
-  vec2 rounding = 2.4e-7 * vec2(max(max(abs(start.x), abs(start.y)), abs(start.z)), 1.0);
-  vec2 within = vec2(tolerance.x + tolerance.y * t, tolerance.y) + vec2(0.125, 1.0) * rounding;
-  vec2 tap_size = (tolerance.y > 0.0 ? 2.0 : 1.0) * within + 16.0 * rounding;
-  // Taken a little back along the ray, the normal's taps do not straddle a thin sheet. That is
-  // invisible when the tolerance follows the pixel, but may not be when it is fixed.
-  vec2 tap_back = tolerance.y > 0.0 ? 8.0 * vec2(tolerance.x + tolerance.y * t, tolerance.y) : vec2(0.0);
-  float s = 0.0;
-)";
-
-/// Follows a marcher that has hit.
-inline constexpr std::string_view trace_hit_glsl = R"(  hit.t = t + s;
-  hit.point = start + s * direction;
+  vec2 within = vec2(tolerance.x + tolerance.y * t, tolerance.y);
+  bool may_be_inside = t_min > span.x;
+  ${march}
+  return true;
+}
 )";
 
 }  // namespace sdfgl::detail

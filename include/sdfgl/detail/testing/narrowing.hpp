@@ -45,11 +45,9 @@ inline double narrowed_value(const Sdf& node, const Narrowing& cell, const glm::
   }
   for (const Narrowing::Copies& some : cell.copies) {
     const glm::dvec3 first{glm::dmat4{some.to_child} * glm::dvec4{p, 1}};
-    for (int i = 0; i < some.count.x * some.count.y * some.count.z; ++i) {
-      const glm::dvec3 k(i % some.count.x, i / some.count.x % some.count.y,
-                         i / some.count.x / some.count.y);
-      value = glm::min(value, child.eval(glm::dvec3{first - glm::dvec3{some.period} * k}));
-    }
+    some.each_shift([&](glm::vec3 shift) {
+      value = glm::min(value, child.eval(glm::dvec3{first - glm::dvec3{shift}}));
+    });
   }
   return value;
 }

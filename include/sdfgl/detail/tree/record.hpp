@@ -67,11 +67,13 @@ class Record {
   std::uint64_t content = 0;  ///< a hash of the structure and the values
 
   double copies = 1;  ///< of its child that a repetition stands for
-  double spelt = 1;   ///< primitives, with each repetition spelt out as its copies
+  double spelt = 1;   ///< primitives, with each copy of a repetition, and four items as one
   /// True if a subtree of `bulky` primitives may be used twice in this one.
   bool may_reuse = false;
+  bool stands_in =
+      false;            ///< the subtree has a box in place of an instance; see cells/instances.hpp
   bool carves = false;  ///< the subtree has a meet or a cut
-  /// Radii of the subtree's shapes, once placed. Rounding errors grow with these.
+  /// Radii of the subtree's shapes, scaled as their values are. Rounding errors grow with these.
   struct Radii {
     float smallest = infinity;
     float largest = 0;  ///< of the bounded ones
@@ -167,6 +169,7 @@ class Record {
       spelt = glm::min((i == 0 ? 0 : spelt) + copies * child.spelt, 1e30);
       may_reuse = may_reuse || child.may_reuse;
       carves = carves || child.carves;
+      stands_in = stands_in || child.stands_in;
       radii = {glm::min(radii.smallest, child.radii.smallest),
                glm::max(radii.largest, child.radii.largest),
                glm::max(radii.carved, child.radii.carved),
@@ -181,12 +184,13 @@ class Record {
       radii.carved = blend.negates(0) ? radii.largest : radii.carved;
     } else if (kind->role == Role::primitive) {
       const Extent own = extent({}, 0);
+      spelt = glm::max(0.25 * static_cast<double>(item_count()), 1.0);
       radii.unbounded = own.box.unbounded();
       if (own.radius > 0 && own.radius < infinity) {
         radii.smallest = radii.largest = own.radius;
       }
     } else if (kind->linear) {
-      const float factor = placement().largest;
+      const float factor = placement().scale;
       radii = {radii.smallest * factor, radii.largest * factor, radii.carved * factor,
                radii.unbounded};
     }

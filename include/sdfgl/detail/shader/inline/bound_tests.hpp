@@ -29,19 +29,21 @@ vec2 $_add_chord(vec2 hull, vec2 span, vec4 ball, vec3 origin, vec3 direction) {
 }
 )";
 
-inline constexpr std::string_view aim_start_glsl = R"(
-float $_slope = 1.0;
-float $_gentle_slope = 1.0; // of all but the guarded steep operands
-
+inline constexpr std::string_view aim_glsl = R"(
 // Until $_release(), the field leaves out whatever cannot matter on this line.
 vec2 $_aim(vec3 origin, vec3 direction) {
-)";
+  $_slope = ${slope};
+${tests?}  vec3 other = abs(direction.y) < 0.7 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0);
+${tests?}  vec3 across = normalize(cross(direction, other));
+${tests?}  vec4 u = vec4(across, -dot(across, origin));
+${tests?}  vec4 v = vec4(cross(direction, across), -dot(cross(direction, across), origin));
+${tests}
+  return $_span(origin, direction);
+}
 
-inline constexpr std::string_view aim_planes_glsl =
-    R"(  vec3 other = abs(direction.y) < 0.7 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0);
-  vec3 across = normalize(cross(direction, other));
-  vec4 u = vec4(across, -dot(across, origin));
-  vec4 v = vec4(cross(direction, across), -dot(cross(direction, across), origin));
+void $_release() {
+${release}
+}
 )";
 
 class BoundTests {
@@ -82,54 +84,51 @@ class BoundTests {
     }
     for (std::size_t i = 0; i < plan.guards.size(); ++i) {
       if (const Guard& guard = plan.guards[i]; guard.steep) {
-        // The slope, and the line that gives how far a ray can go before the operand can matter.
         const float own = glm::min(slope, guard.slope);
-        const glm::vec3 numbers{own, guard.scale / own,
-                                -glm::min(guard.level, far_away) * guard.scale / own};
         slopes_.resize(i + 1);
-        uniforms.add(concat({"u_", names.prefix, "_slope_", i}), FieldType::vec3, &numbers.x,
+        uniforms.add(concat({"u_", names.prefix, "_slope_", i}), FieldType::real, &own,
                      &slopes_[i]);
       }
     }
   }
 
-  /// How to read the slope of each guard that is steep, by its number.
-  [[nodiscard]] std::span<const std::string> slopes() const { return slopes_; }
-
   /// `$_span`, `$_aim` and `$_release`.
-  [[nodiscard]] SDFGL_COLD std::string glsl(const ChainWriter& chains) const {
-    const bool guarded = !plan_.guards.empty();
-    std::string out = concat({guarded ? meets_glsl : "", plan_.covers.empty() ? "" : chord_glsl});
-    write_span(out);
-    append(out, {aim_start_glsl,
-                 "  $_slope = $_gentle_slope = ", plan_.unguarded.steep ? "u_$_slope;\n" : "1.0;\n",
-                 guarded ? aim_planes_glsl : ""});
-    chains.write_masks(out, "  ", false);
+  [[nodiscard]] SDFGL_COLD std::string glsl(const ChainWriter& chains,
+                                            const ShaderNames& names) const {
+    std::string tests;
+    chains.write_masks(tests, "  ", false);
     for (std::size_t i = 0; i < plan_.guards.size(); ++i) {
-      const std::string test = concat({"$_meets(u, v, ", vectors_[i], ")"});
-      chains.write_test(out, i, test);
+      const std::string test = concat({names.prefix, "_meets(u, v, ", vectors_[i], ")"});
+      chains.write_test(tests, i, test);
       if (plan_.guards[i].steep) {
-        append(out, {"  if (", test, ") $_slope = max($_slope, ", slopes_[i], ".x);\n"});
+        tests += names.fill("  if (${test}) $_slope = max($_slope, ${slope});\n",
+                            {{"test", test}, {"slope", slopes_[i]}});
       }
     }
-    out += "  return $_span(origin, direction);\n}\n\nvoid $_release() {\n";
-    chains.write_masks(out, "  ", true);
-    return out += "}\n";
+    std::string release;
+    chains.write_masks(release, "  ", true);
+    return concat(
+        {tests.empty() ? "" : names.fill(meets_glsl),
+         plan_.covers.empty() ? "" : names.fill(chord_glsl),
+         names.fill(span_glsl, {{"box", names.box()}, {"tighter", covers(names)}}),
+         names.fill(aim_glsl, {{"slope", plan_.unguarded.steep ? names.uniform("slope") : "1.0"},
+                               {"tests", tests},
+                               {"release", release}})});
   }
 
  private:
-  SDFGL_COLD void write_span(std::string& out) const {
-    out += span_start_glsl;
-    if (!plan_.covers.empty()) {
-      out += "  vec2 hull = vec2(1.0e18, -1.0e18);\n";
-      for (std::size_t i = 0; i < plan_.covers.size(); ++i) {
-        const std::string* cover = &vectors_[plan_.guards.size() + 3 * i];
-        append(out, {"  hull = $_add_chord(hull, $_box_span(", cover[1], ".xyz, ", cover[2],
-                     ".xyz, origin, direction),\n      ", cover[0], ", origin, direction);\n"});
-      }
-      out += "  span = vec2(max(span.x, hull.x), min(span.y, hull.y));\n";
+  [[nodiscard]] SDFGL_COLD std::string covers(const ShaderNames& names) const {
+    std::string out;
+    for (std::size_t i = 0; i < plan_.covers.size(); ++i) {
+      const std::string* cover = &vectors_[plan_.guards.size() + 3 * i];
+      out += names.fill(
+          "hull = $_add_chord(hull, $_box_span(${low}.xyz, ${high}.xyz, origin, direction),\n"
+          "    ${ball}, origin, direction);\n",
+          {{"ball", cover[0]}, {"low", cover[1]}, {"high", cover[2]}});
     }
-    out += span_end_glsl;
+    return out.empty() ? out
+                       : concat({"vec2 hull = vec2(1.0e18, -1.0e18);\n", out,
+                                 "span = vec2(max(span.x, hull.x), min(span.y, hull.y));\n"});
   }
 
   const ChainPlan& plan_;

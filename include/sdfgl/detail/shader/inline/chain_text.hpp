@@ -12,8 +12,8 @@ namespace sdfgl::detail {
 /// subtracting. One comparison then also skips a whole group of clear bits.
 class ChainWriter {
  public:
-  ChainWriter(const ChainPlan& plan, std::string_view prefix, std::span<const std::string> slopes)
-      : prefix_(prefix), slopes_(slopes), places_(plan.guards.size()) {
+  ChainWriter(const ChainPlan& plan, std::string_view prefix)
+      : prefix_(prefix), places_(plan.guards.size()) {
     for (const std::vector<Link>& links : plan.chains) {
       for (std::size_t first = 0, end = 0; first < links.size(); first = end) {
         for (end = first; end < links.size() && end - first < 16 && links[end].guard >= 0;) {
@@ -47,11 +47,20 @@ class ChainWriter {
   /// `inputs` holds each node's by its occurrence's index.
   SDFGL_COLD void write_chain(FunctionWriter& writer, const std::vector<Link>& links,
                               std::vector<NodeInputs>& inputs) const {
-    std::string& out = writer.out;
     writer.open(links.back().combiner);
-    append(out, {"  float d = ", float_literal(far_away), ";\n",
-                 places_.empty() ? "" : "  float bits;\n",
-                 writer.coats() ? "  coat = vec4(0.0);\n" : ""});
+    append(writer.out, {"  float d = ", float_literal(far_away), ";\n",
+                        writer.coats() ? "  coat = vec4(0.0);\n" : ""});
+    write_links(writer.out, links, [&](std::size_t i, std::string_view indent) {
+      write_link(writer, links[i], inputs, indent);
+    });
+    writer.close("d");
+  }
+
+  /// Calls `write(i, indent)` for each link, within the test of its guard.
+  template <std::invocable<std::size_t, std::string_view> Write>
+  SDFGL_COLD void write_links(std::string& out, const std::vector<Link>& links,
+                              const Write& write) const {
+    out += places_.empty() ? "" : "  float bits;\n";
     std::string indent = "  ";
     const auto begin_block = [&](std::size_t bit) {
       append(out, {indent, "if (bits >= ", 1U << bit, ".0) {\n"});
@@ -61,10 +70,11 @@ class ChainWriter {
       indent.resize(indent.size() - 2);
       append(out, {indent, "}\n"});
     };
-    for (const Link& link : links) {
+    for (std::size_t i = 0; i < links.size(); ++i) {
+      const Link& link = links[i];
       if (link.guard < 0) {
         out += "  {\n";
-        write_link(writer, link, inputs, "    ");
+        write(i, "    ");
         out += "  }\n";
         continue;
       }
@@ -82,7 +92,7 @@ class ChainWriter {
       }
       begin_block(place.bit);
       append(out, {indent, "bits -= ", 1U << place.bit, ".0;\n"});
-      write_link(writer, link, inputs, indent);
+      write(i, indent);
       end_block();
       if (grouped && place.bit % 4 == 0) {
         end_block();
@@ -91,7 +101,6 @@ class ChainWriter {
         end_block();
       }
     }
-    writer.close("d");
   }
 
  private:
@@ -106,12 +115,6 @@ class ChainWriter {
                              std::vector<NodeInputs>& inputs, std::string_view indent) const {
     const Record* combiner = link.combiner.node;
     writer.call(combiner == nullptr ? "d" : "float e", link.operand, "p", "other", indent);
-    const auto guard = static_cast<std::size_t>(link.guard);
-    if (guard < slopes_.size() && !slopes_[guard].empty() && !writer.coats()) {
-      append(writer.out,
-             {indent, prefix_, "_calm = min(", prefix_, "_calm, ", combiner == nullptr ? "d" : "e",
-              " * ", slopes_[guard], ".y + ", slopes_[guard], ".z);\n"});
-    }
     if (combiner == nullptr) {
       append(writer.out, {writer.coats() ? concat({indent, "coat = other;\n"}) : ""});
       return;
@@ -125,7 +128,6 @@ class ChainWriter {
   }
 
   std::string_view prefix_;
-  std::span<const std::string> slopes_;
   std::vector<MaskBit> places_;  ///< by guard
   std::vector<std::size_t> mask_bits_;
 };

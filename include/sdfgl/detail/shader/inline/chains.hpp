@@ -24,8 +24,6 @@ struct Guard {
   glm::vec4 ball{0.0f};  ///< centre and squared radius, around where the operand matters
   bool steep = false;    ///< the operand may need shorter steps
   float slope = 1;
-  float level = 0;  ///< the operand matters only below this value
-  float scale = 1;  ///< from the operand's values to the root's
 };
 
 struct Link {
@@ -149,9 +147,8 @@ class ChainPlan {
       link.guard = operand.guard = static_cast<int>(guards.size());
       Guard& guard = guards.emplace_back();
       if (measure_) {
-        guard.level = operand.band.values.high;
-        guard.scale = operand.frame.smallest;
-        guard.ball = ball_of(finder_.find(*operand.occurrence.node, guard.level, operand.frame));
+        guard.ball = ball_of(
+            finder_.find(*operand.occurrence.node, operand.band.values.high, operand.frame));
       }
     }
     // Most operands are too small to hold a chain, and queueing them would double the plan's time.

@@ -5,7 +5,9 @@
 #include <sdfgl/detail/analysis/sizes.hpp>
 #include <sdfgl/detail/shader/inline/bound_tests.hpp>
 #include <sdfgl/detail/shader/inline/functions.hpp>
+#include <sdfgl/detail/shader/inline/line_functions.hpp>
 #include <sdfgl/detail/shader/inline/march.hpp>
+#include <sdfgl/detail/shader/search.hpp>
 #include <sdfgl/node/sdf.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
@@ -49,21 +51,50 @@ class InlineCode {
     return finish_params(chains);
   }
 
-  [[nodiscard]] SDFGL_COLD SceneCode code() {
+  /// Why the tree cannot be written into a shader, or nothing.
+  [[nodiscard]] SDFGL_COLD std::string refusal() {
     constexpr std::string_view way_out =
         "; draw it with gl::Renderer or assemble a PrunedScene, which has no such limit";
     if (root_.size > limits::inline_nodes) {
-      fail({"the tree has ", root_.size, " nodes, over the limit of ", limits::inline_nodes,
-            " for an inline shader", way_out});
+      return concat({"the tree has ", root_.size, " nodes, over the limit of ",
+                     limits::inline_nodes, " for an inline shader", way_out});
     }
-    if (vectors_needed(0) > budget()) {
-      fail({"the tree needs ", vectors_needed(0), " uniform vectors, over the budget of ", budget(),
-            way_out, ", or use Storage::packed, Storage::baked or a larger uniform_budget"});
+    // Named storage needs the most, and its count takes no walk.
+    if (other_vectors() + root_.vectors > budget() && vectors_needed(0) > budget()) {
+      const bool scene_helps = other_vectors() + pruned_vectors < budget();
+      const bool storage_helps = options_.storage != Storage::baked && other_vectors() <= budget();
+      return concat(
+          {"the tree needs ", vectors_needed(0), " uniform vectors, over the budget of ", budget(),
+           "; set uniform_budget to at least that",
+           !storage_helps                       ? ""
+           : options_.storage == Storage::named ? ", or use Storage::packed or Storage::baked"
+                                                : ", or use Storage::baked",
+           options_.reserved_vectors > 0 ? concat({". The camera, lights and clip planes take ",
+                                                   options_.reserved_vectors, " of them"})
+                                         : "",
+           scene_helps ? way_out : ""});
+    }
+    constexpr std::size_t deepest = 240;
+    const bool may_nest = options_.webgl && root_.size > deepest;
+    if (const std::size_t depth = may_nest ? ChainPlan{root_, tested_, nullptr}.call_depth : 0;
+        depth > deepest) {
+      return concat(
+          {"the tree nests up to ", depth, " deep, over the limit of ", deepest,
+           " for an inline WebGL shader; merge nested transforms, or assemble a PrunedScene"});
+    }
+    return {};
+  }
+
+  [[nodiscard]] SDFGL_COLD SceneCode code() {
+    if (const std::string why = refusal(); !why.empty()) {
+      fail({why});
     }
     return write();
   }
 
  private:
+  static constexpr std::size_t pruned_vectors = 8;  ///< that a pruned scene needs and this does not
+
   [[nodiscard]] std::size_t budget() const {
     return static_cast<std::size_t>(glm::max(options_.uniform_budget, 0));
   }
@@ -83,7 +114,7 @@ class InlineCode {
   }
 
   [[nodiscard]] std::size_t other_vectors() const {
-    const std::size_t fixed = 2U + (root_.steep ? 1U : 0U) + (options_.soft ? 1U : 0U);
+    const std::size_t fixed = 3U + (root_.steep ? 1U : 0U) + (options_.soft ? 1U : 0U);
     return static_cast<std::size_t>(options_.reserved_vectors) + fixed;
   }
 
@@ -109,6 +140,7 @@ class InlineCode {
   Params finish_params(const ChainPlan& chains) {
     Params all = uniforms_.finish();
     add_box(all, names_, bounds_of(root_, band_.high));
+    add_rounding(all, names_, rounding_errors(root_));
     if (chains.unguarded.steep) {
       all.add(names_.uniform("slope"), glm::min(slope_, chains.unguarded.slope));
     }
@@ -125,37 +157,40 @@ class InlineCode {
       uniforms_.add(occurrence, names_.uniform_uid, &inputs[occurrence.index]);
     }
     const ChainPlan chains = plan();
-    if (options_.webgl && chains.call_depth > 240) {
-      fail({"the tree nests up to ", chains.call_depth,
-            " deep, over the limit of 240 for an inline "
-            "WebGL shader; merge nested transforms, or assemble a PrunedScene"});
-    }
     SceneCode code;
     const BoundTests tests{chains, slope_, names_, uniforms_, true};
     code.params = finish_params(chains);
-    const ChainWriter chain_writer{chains, names_.prefix, tests.slopes()};
-    if (root_.steep) {
-      code.field = names_.expand(calm_glsl);
-    }
+    const ChainWriter chain_writer{chains, names_.prefix};
+    const auto chain_at = chains_by_occurrence(chains, occurrences.size());
+    const auto fill = [&](std::string_view text) {
+      return names_.fill(text, {{"box", names_.box()}});
+    };
     chain_writer.write_masks(code.field, "float ", true);
     code.field += '\n';
     for (const Channel channel : {Channel::none, Channel::color, Channel::tag}) {
       FunctionWriter writer{code.field, names_.prefix, names_.uid, channel};
       if (!writer.coats() || root_.coated(channel)) {
-        write_functions(writer, chain_writer, chains, occurrences, inputs);
+        write_functions(writer, chain_writer, chain_at, occurrences, inputs);
       }
       write_entry(writer, root_, names_.prefix, channel);
     }
-    code.field += names_.expand(concat({unit_glsl, inline_normal_glsl, default_normal_glsl}));
+    append(code.field, {fill(unit_glsl), fill(inline_normal_glsl), fill(default_normal_glsl)});
+
+    const FunctionWriter plain{code.field, names_.prefix, names_.uid};
+    LineWriter lines{names_, plain, occurrences, inputs};
+    const LineWriter::Result lines_text = lines.write(occurrences, chain_writer, chain_at);
+    const std::string march = names_.fill(
+        inline_march_glsl, {{"line", lines.call({&root_}, "from", "along", "-1.0", "ray.gap")},
+                            {"most_steps", float_literal(most_steps)},
+                            {"turns", when(lines_text.has_matrices)},
+                            {"carves", root_.carves ? "true" : "false"},
+                            {"exposed", root_.exposed ? "true" : "hit.inside"}});
     const bool rolled = options_.whole_program && !options_.webgl && root_.leaves >= 16;
-    // A colour from inside the solid can depend on operands that are nowhere near the surface.
-    code.trace = names_.expand(concat(
-        {rolled ? no_unrolling_glsl : "", hit_glsl, options_.soft ? reach_glsl : "",
-         tests.glsl(chain_writer), trace_start_glsl,
-         replace_all(inline_march_glsl, "STRIDE",
-                     root_.steep ? steep_stride_glsl : plain_stride_glsl),
-         trace_hit_glsl, root_.exposed ? "  $_release();\n" : "  if (hit.inside) $_release();\n",
-         inline_finish_glsl}));
+    code.trace = concat({rolled ? no_unrolling_glsl : "", fill(hit_glsl),
+                         options_.soft ? fill(reach_glsl) : "", fill("\nfloat $_slope = 1.0;\n"),
+                         tests.glsl(chain_writer, names_), lines_text.text,
+                         search_code(names_, lines_text.loose, root_.steep),
+                         names_.fill(trace_glsl, {{"march", march}})});
     return code;
   }
 

@@ -7,17 +7,23 @@
 
 namespace sdfgl::detail {
 
-/// Writes a function for each occurrence, or for each chain of them.
-SDFGL_COLD inline void write_functions(FunctionWriter& writer, const ChainWriter& chain_writer,
-                                       const ChainPlan& plan,
-                                       const std::vector<Occurrence>& occurrences,
-                                       std::vector<NodeInputs>& inputs) {
-  std::vector<const std::vector<Link>*> chain_at(occurrences.size());
+/// For each occurrence, the chain of which it is a combiner, or null.
+inline std::vector<const std::vector<Link>*> chains_by_occurrence(const ChainPlan& plan,
+                                                                  std::size_t count) {
+  std::vector<const std::vector<Link>*> chain_at(count);
   for (const std::vector<Link>& links : plan.chains) {
     for (std::size_t i = 1; i < links.size(); ++i) {
       chain_at[links[i].combiner.index] = &links;
     }
   }
+  return chain_at;
+}
+
+/// Writes a function for each occurrence, or for each chain of them.
+SDFGL_COLD inline void write_functions(FunctionWriter& writer, const ChainWriter& chain_writer,
+                                       std::span<const std::vector<Link>* const> chain_at,
+                                       const std::vector<Occurrence>& occurrences,
+                                       std::vector<NodeInputs>& inputs) {
   for (const Occurrence& occurrence : occurrences) {
     const std::vector<Link>* links = chain_at[occurrence.index];
     if (writer.coats() && !writer.coats(occurrence)) {

@@ -10,7 +10,7 @@ inline constexpr std::string_view inline_normal_glsl = R"(
 // The gradient from four taps on a tetrahedron. Drivers inline every call, so the count is hidden
 // from them: unrolled, this loop would compile the whole field four times.
 vec3 $_normal_within(vec3 p, float h) {
-  float taps = 4.0 + step(1.0e30, @_min.x);
+  float taps = 4.0 + step(1.0e30, ${box}_min.x);
   vec3 sum = vec3(0.0);
   vec3 corner = vec3(1.0, -1.0, -1.0);
   for (int i = 0; i < 1000; ++i) {
@@ -28,85 +28,71 @@ vec3 $_normal_within(vec3 p, float h) {
 /// line.
 inline constexpr std::string_view no_unrolling_glsl = "#pragma optionNV(unroll none)\n";
 
-/// A safe step from the value `d`. Steep shapes shorten it only near themselves.
-inline constexpr std::string_view plain_stride_glsl = "d";
-inline constexpr std::string_view steep_stride_glsl =
-    "max(d * pace.x, min(d * pace.y, $_take_calm()))";
+inline constexpr std::string_view inline_march_glsl = R"($_aim(start, direction);
+$_search ray = $_begin(start, direction, end, within, u_$_rounding.xy, $_slope, 4096.0 * within.x);
+$_taps taps = $_taps(start, start, start, 0.0, 0.0);
+vec4 values = vec4(0.0);
+vec4 tap = vec4(0.0); // 1 for the tap that the run ends at, or all 0 for a step
+bool single = false;
+bool found = false;
 
-inline constexpr std::string_view calm_glsl = R"(
-// How far it is from the latest point to anywhere that a guarded steep operand matters.
-float $_calm = 1.0e18;
-
-float $_take_calm() {
-  float calm = $_calm;
-  $_calm = 1.0e18;
-  return calm;
-}
-
-)";
-
-inline constexpr std::string_view inline_march_glsl = R"(
-  // Drivers inline every call of the field, so one call serves the march and then, in a round
-  // each, the normal's four taps.
-  $_aim(start, direction);
-  vec2 pace = 1.0 / vec2($_slope, $_gentle_slope);
-  vec2 limit = within;
-  vec3 from = start;
-  vec3 corner = vec3(0.0);
-  vec3 sum = vec3(0.0);
-  float taps = 0.0;
-  float tap = 0.0;
-  float value = 0.0;
-  float haste = 1.0 / 4096.0;
-  float least = 0.0;
-  for (int turn = 0; turn < 1000; ++turn) {
-    float d = 0.0;
-    for (int i = 0; i < 256; ++i) {
-      d = $(from + s * direction);
-      if (d < limit.x + limit.y * s) break;
-      s += max(STRIDE, least);
+// Drivers inline every call of the field, so one call serves the steps and then a candidate's taps.
+vec3 from = start;
+vec3 along = direction;
+$_bounding = true;
+for (int turn = 0; turn < 4096; ++turn) {
+  vec2 line = vec2(0.0);
+  bool candidate = false;
+  for (int i = 0; i < 256; ++i) {
+    if ($_bounding) {
+      $_reached = t + ray.t + ray.s;
       $_steps += 1.0;
-      if (s > end) break;
+      $_offsets = $_probes(ray, ray.end - ray.s);
+      from = ray.start + ray.s * along;
     }
-    if (taps > 3.5 || !(s <= end) || haste > 1.0e3) {
-      sum += d;
-      break;
-    }
-    if (taps > 0.5) {
-      sum += corner * d;
-      corner = taps > 2.5 ? vec3(1.0) : corner.zxy;
-    } else if (d < limit.x + limit.y * s) {
-      value = d;
-      tap = dot(tap_size, vec2(1.0, s));
-      limit.x = 3.0e38;
-      corner = vec3(1.0, -1.0, -1.0);
-    } else {
-      // A ray that is still going after 1,024 steps is skimming a surface. From then on it takes
-      // ever longer ones, so that it reaches the horizon.
-      haste *= 2.0;
-      least = haste > 0.003 ? s * haste : 0.0;
+    line = ${line};
+    if (!$_bounding) break;
+    candidate = $_advance(ray, line, $_offsets, $_slope, 3.0e38, false);
+    if (candidate || !(ray.s <= ray.end)) break;
+  }
+
+  if ($_bounding) {
+    if (!(ray.s <= ray.end)) break;
+    if (!candidate && $_steps < ${most_steps}) continue;
+    taps = $_plan(ray, 3.0e38);
+    $_bounding = false;
+    $_offsets = vec4(1.0);
+${turns?}    // A run takes two taps. Far from the origin, only an offset keeps its precision in a matrix.
+${turns?}    single = $_grain(ray.start, 0.0) > 0.125 * ray.within.x;
+    tap = single ? vec4(1.0, 0.0, 0.0, 0.0) : vec4(0.0, 1.0, 0.0, 0.0);
+  } else {
+    values = vec4(single ? values.yzw : vec3(values.zw, line.x), line.x + line.y);
+    if (tap.w > 0.5) {
+      found = $_judge(ray, taps, values, ${carves}, hit.normal);
+      if (found) break;
+      $_bounding = true;
+      along = direction;
       continue;
     }
-    taps += 1.0;
-    from = start + tap * corner - dot(tap_back, vec2(1.0, s)) * direction;
+    tap = single ? tap.wxyz : tap.zwxy;
   }
-  $_steps += 1.0;
-  if (taps < 3.5) {
-    $_release();
-    return false;
-  }
-  hit.inside = s == 0.0 && value < 0.0 && t_min > span.x;
-  hit.normal = $_unit(sum);
-  // One step of Newton's method ends much nearer the surface than the tolerance.
-  float falls = max(-dot(sum, direction) / (4.0 * tap), 1.0e-9);
-  if (!hit.inside) s += clamp(value / falls, -least - 8.0 * abs(value), 8.0 * abs(value));
-)";
-
-inline constexpr std::string_view inline_finish_glsl = R"(  hit.color = $_color(hit.point);
-  hit.tag = $_tag(hit.point);
-  $_release();
-  return true;
+  vec3 first = single ? vec3(0.0) : taps.back + taps.aside * tap.yzw;
+  from = ray.start + first;
+  along = (tap.w > 0.5 ? taps.ahead * direction : taps.back + taps.aside * tap.xyz) - first;
 }
+if (!found) {
+  $_release();
+  return false;
+}
+
+hit.t = t + (ray.t + ray.s);
+hit.point = ray.start + ray.s * direction;
+hit.inside = may_be_inside && ray.t + ray.s <= 0.0 && ray.value < 0.0;
+// A colour from inside the solid can depend on operands that are nowhere near the surface.
+if (${exposed}) $_release();
+hit.color = $_color(hit.point);
+hit.tag = $_tag(hit.point);
+$_release();
 )";
 
 }  // namespace sdfgl::detail

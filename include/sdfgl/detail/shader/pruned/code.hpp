@@ -1,11 +1,13 @@
 #pragma once
 
-// A field that is read from a PrunedScene's textures.
+// The code that reads a PrunedScene's textures.
 
 #include <sdfgl/cells/scene.hpp>
 #include <sdfgl/detail/shader/common.hpp>
 #include <sdfgl/detail/shader/pruned/interpreter.hpp>
+#include <sdfgl/detail/shader/pruned/locate.hpp>
 #include <sdfgl/detail/shader/pruned/march.hpp>
+#include <sdfgl/detail/shader/search.hpp>
 
 namespace sdfgl::detail {
 
@@ -18,20 +20,31 @@ inline void check_softness(const PrunedScene& scene, const CodeOptions& options)
 inline Params pruned_params(const PrunedScene& scene, const CodeOptions& options) {
   check_softness(scene, options);
   const ShaderNames names{options};
-  const Grid& grid = scene.cells().grid;
+  const CellTextures& cells = scene.cells();
   const auto row_height = [&](std::size_t i) {
     return 1 / static_cast<float>(scene.textures()[i].size.y);
   };
   Params params;
   add_box(params, names, scene.layout().bounds);
-  params.add(names.uniform("origin"), grid.origin);
-  params.add(names.uniform("cell_size"), grid.cell_size);
-  params.add(names.uniform("grid_size"), glm::vec3{grid.cells.end});
-  params.add(names.uniform("grid_texel"), 1.0f / glm::vec3{grid.cells.end});
-  params.add(names.uniform("row_heights"), glm::vec3{row_height(CellTextures::bricks_index),
-                                                     row_height(CellTextures::programs_index), 0});
-  params.add(names.uniform("outside"), scene.layout().outside);
+  add_rounding(params, names, scene.layout().rounding);
+  params.add(names.uniform("grid_texel"), 1.0f / glm::vec3{cells.atlas.size});
+  params.add(names.uniform("row_heights"),
+             glm::vec3{row_height(CellTextures::lists_index),
+                       row_height(CellTextures::instructions_index), 0});
   params.add(names.uniform("slope"), scene.layout().slope);
+  const auto add_grid = [&](const std::string& stem, std::size_t space, float outside) {
+    const Grid& grid = cells.grids[space];
+    params.add(stem + "origin", grid.origin);
+    params.add(stem + "cell_size",
+               glm::vec3{grid.cell_size, 1 / grid.cell_size, scene.layout().only_gates ? 1 : 0});
+    params.add(stem + "grid_size", glm::vec3{grid.cells.end});
+    params.add(stem + "corner", cells.atlas.first_texel(space));
+    params.add(stem + "outside", outside);
+  };
+  add_grid(names.uniform(""), cells.grids.size() - 1, scene.layout().outside);
+  if (cells.set.instanced) {
+    add_grid(names.uniform("gates_"), cells.grids.size() - 2, scene.layout().gates_outside);
+  }
   if (options.soft) {
     params.add(names.uniform("reach"), scene.layout().reach);
   }
@@ -43,49 +56,66 @@ inline std::uint64_t pruned_signature(const PrunedScene& scene, const CodeOption
                   options.soft ? 1U : 0U);
 }
 
-/// `$_color` or `$_tag`, and the same with `_of` for a known program.
-SDFGL_COLD inline std::string pruned_coat_glsl(const InstructionSet& set, Channel channel) {
+SDFGL_COLD inline std::string pruned_coat_code(const InstructionSet& set, const ShaderNames& names,
+                                               Channel channel) {
   const bool color = channel == Channel::color;
   const bool used = color ? set.painted : set.tagged;
-  const std::string_view name = color ? "color" : "tag";
-  const std::string_view type = color ? "\nvec3 $_" : "\nfloat $_";
-  std::string out = used ? InterpreterWriter{set, channel}.write() : "";
-  append(out,
-         {type, name, "_of(float program, vec3 p) {\n  vec4 coat = vec4(0.0);\n",
-          used ? concat({"  if (program > 0.0) coat = $_run_", name, "(program, p);\n"}) : ""});
-  write_shown(out, CoatFormulas{channel}, channel);
-  append(out, {type, name, "(vec3 p) {\n  return $_", name, "_of($_program(p), p);\n}\n"});
-  return out;
+  const CoatFormulas formulas{channel};
+  std::string over;
+  if (used && set.instanced) {
+    CoatFormulas::assign(over, "coat", formulas.over, {"coat", "outer"}, "");
+  }
+  std::string shown;
+  write_shown(shown, formulas, channel);
+  return concat({used ? InterpreterWriter{set, names, channel}.write() : "",
+                 names.fill(pruned_coat_glsl, {{"type", color ? "vec3" : "float"},
+                                               {"channel", color ? "color" : "tag"},
+                                               {"used", when(used)},
+                                               {"gated", over},
+                                               {"over", over},
+                                               {"texel", color ? "8.0" : "9.0"},
+                                               {"shown", shown}})});
 }
 
 SDFGL_COLD inline SceneCode pruned_code(const PrunedScene& scene, const CodeOptions& options) {
   const ShaderNames names{options};
   const InstructionSet& set = scene.cells().set;
-  const auto expand = [&](std::string text) {
-    text = replace_all(text, "BRICK_BASE", float_literal(brick_base));
-    text = replace_all(text, "SAMPLES", float_literal(limits::samples));
-    return names.expand(replace_all(text, "ROW", float_literal(row_length)));
+  const bool has_arrays = std::any_of(set.leaves.begin(), set.leaves.end(), [](const Kind* kind) {
+    return kind->has(Stage::accumulate);
+  });
+  const auto fill = [&](std::string_view text, std::string_view march = {}) {
+    return names.fill(text, {{"row", float_literal(row_length)},
+                             {"brick_base", float_literal(brick_base)},
+                             {"gates_base", float_literal(gates_base)},
+                             {"most_steps", float_literal(most_steps)},
+                             {"instanced", when(set.instanced)},
+                             {"loose", when(set.loose())},
+                             {"single", when(!set.instanced)},
+                             {"patience", set.instanced ? "64.0" : "3.0"},
+                             // An array's sign holds only a little way beyond its cell.
+                             {"finest", has_arrays ? "side * grid.cell_size / 300.0" : "3.0e38"},
+                             {"box", names.box()},
+                             {"tighter", ""},
+                             {"march", march}});
   };
+
   SceneCode code;
   code.params = pruned_params(scene, options);
   code.samplers = {
-      {names.uniform("grid"), 3}, {names.uniform("bricks"), 2}, {names.uniform("programs"), 2}};
-  code.field =
-      expand(concat({fetch_glsl, KindFunctions::write(set), InterpreterWriter::stacks(set),
-                     InterpreterWriter{set, Channel::none}.write(), locate_glsl,
-                     options.soft ? pruned_soft_value_glsl : pruned_value_glsl, unit_glsl,
-                     pruned_normal_glsl, default_normal_glsl, pruned_coat_glsl(set, Channel::color),
-                     pruned_coat_glsl(set, Channel::tag)}));
+      {names.uniform("grids"), 3}, {names.uniform("lists"), 2}, {names.uniform("instructions"), 2}};
+  code.field = concat({fill(fetch_glsl), fill(lines_glsl), has_arrays ? fill(outline_glsl) : "",
+                       KindFunctions{set, names}.write(), InterpreterWriter::stacks(set, names),
+                       InterpreterWriter{set, names, Channel::none}.write(), fill(locate_glsl),
+                       fill(set.instanced ? gate_glsl : plain_find_glsl),
+                       fill(options.soft ? pruned_soft_value_glsl : pruned_value_glsl),
+                       fill(unit_glsl), fill(pruned_normal_glsl), fill(default_normal_glsl),
+                       pruned_coat_code(set, names, Channel::color),
+                       pruned_coat_code(set, names, Channel::tag)});
   code.trace =
-      expand(concat({hit_glsl, span_start_glsl, span_end_glsl, options.soft ? reach_glsl : "",
-                     pruned_aim_glsl, trace_start_glsl, pruned_march_glsl, trace_hit_glsl,
-                     R"(  vec3 behind = hit.point - dot(tap_back, vec2(1.0, s)) * direction;
-  hit.normal = $_normal_of(program, behind, dot(tap_size, vec2(1.0, s)));
-  hit.color = $_color_of(program, hit.point);
-  hit.tag = $_tag_of(program, hit.point);
-  return true;
-}
-)"}));
+      concat({fill(hit_glsl), fill(span_glsl), options.soft ? fill(reach_glsl) : "",
+              search_code(names, set.loose(), set.steep), fill(walk_glsl), fill(march_glsl),
+              set.instanced ? fill(leg_glsl) : "",
+              fill(trace_glsl, fill(set.instanced ? instanced_trace_glsl : plain_trace_glsl))});
   return code;
 }
 

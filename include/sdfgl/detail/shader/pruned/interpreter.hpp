@@ -1,10 +1,7 @@
 #pragma once
 
-// Writes the GLSL that runs a cell's program. detail/cells/instruction_set.hpp describes the
-// instructions.
+// Writes the GLSL that runs a cell's program.
 
-#include <sdfgl/detail/cells/instruction_set.hpp>
-#include <sdfgl/detail/glsl/formula_book.hpp>
 #include <sdfgl/detail/shader/pruned/interpreter_text.hpp>
 #include <sdfgl/detail/shader/pruned/kind_functions.hpp>
 
@@ -12,160 +9,180 @@ namespace sdfgl::detail {
 
 class InterpreterWriter {
  public:
-  /// With a channel, the function takes one point and returns its coat. Without, it returns a value
-  /// and its rate.
-  InterpreterWriter(const InstructionSet& set, Channel channel)
-      : set_(set), channel_(channel), coats_(channel) {}
+  /// With a channel, the function takes one point and returns its coat. Without, it returns a line.
+  InterpreterWriter(const InstructionSet& set, const ShaderNames& names, Channel channel)
+      : set_(set), names_(names), functions_(set, names), channel_(channel), coats_(channel) {}
 
   [[nodiscard]] SDFGL_COLD std::string write() const {
     const std::string_view name = channel_ == Channel::color ? "color" : "tag";
-    std::string text =
-        concat({coated() ? replace_all(coat_head_glsl, "NAME", name) : std::string{rate_head_glsl},
-                run_loop_glsl});
-    const auto put = [&](std::string_view mark, const std::string& lines) {
-      text = replace_all(text, mark, lines);
-    };
-    put("LEAVES\n", dispatch(leaf_cases(), "source", 1, "      "));
-    put("OTHERS\n", dispatch(other_cases(), "source", set_.special(0), "      "));
-    put("COMBINERS\n",
-        dispatch(combiner_cases(), "sink", InstructionSet::first_combiner, "      "));
-    put("FIRST_SPECIAL", threshold(set_.special(0)));
-    put("FIRST_LEAVE", threshold(set_.special(InstructionSet::special_count) +
-                                 set_.modifiers.size() - set_.scopes.size()));
-    put("FIRST_ENTER",
-        threshold(set_.special(InstructionSet::special_count) + set_.modifiers.size()));
-    put("RESULT", coated() ? "top_coat" : "top");
-    return keep_lines(keep_lines(text, '~', coated()), '^', !set_.scopes.empty());
+    return concat({names_.fill(coated() ? coat_head_glsl : line_head_glsl,
+                               {{"channel", name}, {"row", row_}}),
+                   names_.fill(run_loop_glsl, {{"row", row_},
+                                               {"coats", when(coated())},
+                                               {"scopes", when(!set_.in_use(set_.warps).empty())},
+                                               {"loops", when(!set_.in_use(set_.loops).empty())},
+                                               {"first_long", threshold(set_.first_long())},
+                                               {"first_special", threshold(set_.special(0))},
+                                               {"leaves", dispatch(leaf_cases(), "source")},
+                                               {"others", dispatch(other_cases(), "source")},
+                                               {"operators", dispatch(operator_cases(), "sink")},
+                                               {"result", coated() ? "top_coat" : "top"}})});
   }
 
-  SDFGL_COLD static std::string stacks(const InstructionSet& set) {
-    const std::string text =
-        replace_all(replace_all(stacks_glsl, "VALUES", concat({max_value_depth})), "SCOPES",
-                    concat({2 * max_scope_depth}));
-    return keep_lines(keep_lines(text, '~', set.painted || set.tagged), '^', !set.scopes.empty());
+  SDFGL_COLD static std::string stacks(const InstructionSet& set, const ShaderNames& names) {
+    return names.fill(
+        stacks_glsl,
+        {{"values", concat({max_value_depth})},
+         {"coats", when(set.painted || set.tagged)},
+         {"scopes", set.in_use(set.warps).empty() ? "" : concat({2 * max_scope_depth})}});
   }
 
  private:
+  struct Case {
+    std::size_t code;
+    std::string text;
+  };
+
   [[nodiscard]] bool coated() const { return channel_ != Channel::none; }
 
-  /// A number between code `n` and the one before, with any fraction.
+  /// A number between code `n` and the one before.
   static std::string threshold(std::size_t n) { return concat({n - 1, ".5"}); }
 
-  /// Drops the lines that hold `mark`, or else just the mark.
-  SDFGL_COLD static std::string keep_lines(std::string_view text, char mark, bool keep) {
-    std::string out;
-    while (!text.empty()) {
-      const std::string_view line = text.substr(0, text.find('\n') + 1);
-      text.remove_prefix(line.size());
-      if (keep || line.find(mark) == std::string_view::npos) {
-        out += replace_all(line, {&mark, 1}, "");
-      }
-    }
-    return out;
-  }
-
   /// A binary search for the case of a code. It recurses on the logarithm of their number.
-  SDFGL_COLD static std::string dispatch(std::span<const std::string> cases, std::string_view code,
-                                         std::size_t first, const std::string& indent) {
+  [[nodiscard]] SDFGL_COLD std::string dispatch(std::span<const Case> cases,
+                                                std::string_view code) const {
     if (cases.size() < 2) {
-      return cases.empty() ? "" : replace_all(cases[0], "\t", indent);
+      return cases.empty() ? "" : cases[0].text;
     }
     const std::size_t half = cases.size() / 2;
-    return concat({indent, "if (", code, " < ", threshold(first + half), ") {\n",
-                   dispatch(cases.first(half), code, first, indent + "  "), indent, "} else {\n",
-                   dispatch(cases.subspan(half), code, first + half, indent + "  "), indent,
-                   "}\n"});
+    return names_.fill("if (${code} < ${middle}) {\n  ${low}\n} else {\n  ${high}\n}\n",
+                       {{"code", code},
+                        {"middle", threshold(cases[half].code)},
+                        {"low", dispatch(cases.first(half), code)},
+                        {"high", dispatch(cases.subspan(half), code)}});
   }
 
-  /// Sets `target` to a function's value and rate. In `call`, % is 0 now and 1 at the probe.
-  [[nodiscard]] SDFGL_COLD std::string with_rate(std::string_view target, const Kind& kind,
-                                                 std::string_view call, std::string_view code,
-                                                 std::size_t number) const {
-    const std::string now = replace_all(call, "%", "0");
-    if (coated()) {
-      return concat({"\t", target, " = vec2(", now, ", 0.0);\n"});
-    }
-    const std::string secant =
-        concat({"(", replace_all(call, "%", "1"), " - ", target, ".x) * probe.y"});
-    return concat({"\t", target, ".x = ", now, ";\n\t", target, ".y = ",
-                   set_.has_secants(kind)
-                       ? secant
-                       : concat({"bounding ? $_steepest(", code, ", ", number, ".0) : ", secant}),
-                   ";\n"});
+  [[nodiscard]] std::string with_extras(const std::string& text) const {
+    return names_.fill(extras_glsl) + text;
   }
 
-  [[nodiscard]] SDFGL_COLD std::vector<std::string> leaf_cases() const {
-    std::vector<std::string> cases;
+  [[nodiscard]] SDFGL_COLD std::vector<Case> leaf_cases() const {
+    std::vector<Case> cases;
     for (const Kind* kind : set_.leaves) {
-      cases.push_back(with_rate("value", *kind,
-                                function_name(set_, *kind, Stage::distance) + "(q%, arguments, at)",
-                                "head.x", set_.leaf(*kind)));
+      const std::string f = functions_.name(*kind, Stage::distance);
+      const bool array = kind->has(Stage::accumulate);
+      const bool convex = kind->convex && !array;
+      const std::string_view rule = coated()       ? "value.x = ${f}(q0, arguments, at);\n"
+                                    : convex       ? convex_leaf_glsl
+                                    : kind->convex ? outline_leaf_glsl
+                                    : kind->narrows && !array ? curved_leaf_glsl
+                                                              : other_leaf_glsl;
+      const std::string text =
+          names_.fill(rule, {{"f", f}, {"along", kind->flat ? "along.xy" : "along"}});
+      cases.push_back({set_.leaf(*kind), coated() || convex ? text : with_extras(text)});
     }
     return cases;
   }
 
-  [[nodiscard]] SDFGL_COLD std::vector<std::string> other_cases() const {
-    constexpr std::string_view pop =
-        "\tif (abs(head.y) > 1.5) {\n\t  top = $_values[--depth];\n~\t  top_coat = "
-        "$_coats[depth];\n\t}\n";
-    std::string coat;
+  [[nodiscard]] SDFGL_COLD std::vector<Case> other_cases() const {
+    std::vector<Case> cases{
+        {set_.special(InstructionSet::take), ""},
+        {set_.special(InstructionSet::next_row), names_.fill(next_row_glsl, {{"row", row_}})},
+        {set_.special(InstructionSet::scale), std::string{scale_glsl}}};
     if (coated()) {
-      CoatFormulas::assign(coat, "coat", coats_.over, {"coat", "arguments"}, "\t");
+      std::string over;
+      CoatFormulas::assign(over, "coat", coats_.over, {"coat", "arguments"}, "");
+      cases.push_back(
+          {set_.special(InstructionSet::paint), channel_ == Channel::color ? over : ""});
+      cases.push_back({set_.special(InstructionSet::tag), channel_ == Channel::tag ? over : ""});
     }
-    std::vector<std::string> cases{
-        std::string{pop},
-        concat({pop, "\tvalue = value * arguments.x + vec2(arguments.y, 0.0);\n"}),
-        concat({pop, channel_ == Channel::color ? coat : ""}),
-        concat({pop, channel_ == Channel::tag ? coat : ""}), std::string{next_row_glsl}};
-    for (const Kind* kind : set_.modifiers) {
-      std::string text;
-      if (kind->has(Stage::samples)) {
-        text = replace_all(next_sample_glsl, "COUNT", function_name(set_, *kind, Stage::samples));
-      }
-      append(text, {pop, "\tfloat d0 = value.x;\n\tfloat d1 = value.x + probe.x * value.y;\n",
-                    with_rate("value", *kind,
-                              kind->has(Stage::finish) ? function_name(set_, *kind, Stage::finish) +
-                                                             "(q%, d%, arguments, at)"
-                                                       : "d%",
-                              "head.x", set_.finish(*kind))});
-      cases.push_back(text);
+    if (!set_.in_use(set_.warps).empty()) {
+      cases.push_back({set_.special(InstructionSet::leave), with_extras(names_.fill(leave_glsl))});
     }
-    for (const Kind* kind : set_.scopes) {
-      const std::string warp =
-          function_name(set_, *kind, Stage::warp) + "(q%, turn, arguments, at)";
-      const std::string_view call = kind->has(Stage::warp) ? std::string_view{warp} : "q%";
-      cases.push_back(replace_all(replace_all(enter_glsl, "NOW", replace_all(call, "%", "0")),
-                                  "PROBED", replace_all(call, "%", "1")));
+    for (const Kind* kind : set_.in_use(set_.finishes)) {
+      const bool convex = kind->convex && kind->reads_point;
+      const std::string_view rule = coated()       ? "value.x = ${f}(q0, value.x, arguments, at);\n"
+                                    : convex       ? convex_finish_glsl
+                                    : kind->steady ? cap_finish_glsl
+                                                   : other_finish_glsl;
+      const std::string text = names_.fill(rule, {{"f", functions_.name(*kind, Stage::finish)}});
+      cases.push_back({set_.finish(*kind), coated() || convex ? text : with_extras(text)});
+    }
+    for (const Kind* kind : set_.in_use(set_.loops)) {
+      cases.push_back({set_.again(*kind),
+                       names_.fill(again_glsl, {{"count", functions_.name(*kind, Stage::samples)},
+                                                {"coats", when(coated())},
+                                                {"most_samples", float_literal(limits::samples)},
+                                                {"row", row_}})});
+    }
+    for (const Kind* kind : set_.in_use(set_.warps)) {
+      cases.push_back({set_.enter(*kind), enter_case(*kind)});
     }
     return cases;
   }
 
-  [[nodiscard]] SDFGL_COLD std::vector<std::string> combiner_cases() const {
-    std::vector<std::string> cases;
-    for (const Kind* kind : set_.combiners) {
-      for (const bool swapped : {false, true}) {
-        const std::string operands =
-            concat({swapped ? "(y%, x%, " : "(x%, y%, ",
-                    kind->argument_count > 1 ? "arguments" : "vec4(head.z)", ", at)"});
+  [[nodiscard]] SDFGL_COLD std::string enter_case(const Kind& kind) const {
+    const bool loops = kind.has(Stage::samples);
+    const std::string f = functions_.name(kind, Stage::warp);
+    const std::string_view turn = loops ? "turn" : "0.0";
+    const auto warped = [&](std::string_view offset) {
+      return concat({f, "(q0 + ", offset, " * along, ", turn, ", arguments, at)"});
+    };
+    const std::string path = names_.fill(coated()      ? "drift = 0.0;\n"
+                                         : kind.steady ? steady_warp_glsl
+                                                       : curved_warp_glsl,
+                                         {{"behind", warped("probes.x")},
+                                          {"ahead", warped("probes.y")},
+                                          {"factor", drift_factor(kind)}});
+    return names_.fill(enter_glsl, {{"f", f},
+                                    {"turn", turn},
+                                    {"path", path},
+                                    {"loop", when(loops)},
+                                    {"count", loops ? functions_.name(kind, Stage::samples) : ""}});
+  }
+
+  [[nodiscard]] SDFGL_COLD std::vector<Case> operator_cases() const {
+    std::vector<Case> cases;
+    for (const Operator& which : set_.operators) {
+      const bool has_many = which.kind != nullptr && which.kind->argument_count > 1;
+      const std::string_view tail = has_many ? ", arguments, at);\n" : ", vec4(head.z), at);\n";
+      // The least or the greatest of two is never swapped.
+      for (int swapped = 0; swapped < (which.kind != nullptr ? 2 : 1); ++swapped) {
+        const std::string_view a = swapped != 0 ? "value" : "top";
+        const std::string_view b = swapped != 0 ? "top" : "value";
         std::string text;
         if (coated()) {
-          append(text, {"\tfloat share = ", function_name(set_, *kind, Stage::share),
-                        replace_all(operands, "%", "0"), ";\n"});
+          append(text, {"float share = ", functions_.name(which, "_share"), "(", a, ".x, ", b, ".x",
+                        tail});
           CoatFormulas::assign(
-              text, "top_coat", set_.cuts(*kind) ? coats_.cut : coats_.mix,
-              {swapped ? "coat" : "top_coat", swapped ? "top_coat" : "coat", "share"}, "\t");
+              text, "top_coat", which.type == Blend::Type::cut ? coats_.cut : coats_.mix,
+              {swapped != 0 ? "coat" : "top_coat", swapped != 0 ? "top_coat" : "coat", "share"},
+              "");
+          append(text, {"top.x = ", functions_.name(which, ""), "(", a, ".x, ", b, ".x", tail});
+        } else {
+          append(text,
+                 {"top = ", functions_.name(which, "_line"), "(", a, ", ", b, ", probe, ",
+                  which.by_secants() ? "abs(head.w) * margins.x" : "0.0", tail,
+                  which.by_secants() ? "" : "if (bounding) top.y = sign(head.y) * abs(head.w);\n"});
+          if (const Kind* leaf = set_.linked();
+              leaf != nullptr && swapped == 0 && InstructionSet::links(which)) {
+            text += names_.fill(links_glsl, {{"f", functions_.name(*leaf, Stage::distance)},
+                                             {"operator", functions_.name(which, "_line")},
+                                             {"row", row_}});
+          }
         }
-        cases.push_back(text + with_rate("top", *kind,
-                                         function_name(set_, *kind, Stage::combine) + operands,
-                                         "head.y", set_.combine(*kind, swapped)));
+        cases.push_back({set_.combine(which, swapped != 0), text});
       }
     }
     return cases;
   }
 
   const InstructionSet& set_;
+  const ShaderNames& names_;
+  KindFunctions functions_;
   Channel channel_;
   CoatFormulas coats_;
+  std::string row_ = float_literal(row_length);
 };
 
 }  // namespace sdfgl::detail

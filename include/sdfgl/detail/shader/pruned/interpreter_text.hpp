@@ -1,146 +1,225 @@
 #pragma once
 
-// The fixed text of the interpreter. A line with `~` is only for coats, one with `^` only for
-// instruction sets with scopes, and a tab is the indent of a case.
+// The fixed text of the interpreter. cells/instruction_set.hpp describes the instructions.
 
 #include <string_view>
 
 namespace sdfgl::detail {
 
 inline constexpr std::string_view fetch_glsl = R"(
-// The texture coordinates of a program's address.
-vec2 $_place(float address) {
-  float row = floor(address);
-  return vec2(address - row + 0.5 / ROW, (row + 0.5) * u_$_row_heights.y);
+// The texture coordinates of an address. Its fraction comes first, as a large row would round away
+// the half texel.
+vec2 $_place(float address, float row_height) {
+  return vec2(fract(address) + 0.5 / ${row}, (floor(address) + 0.5) * row_height);
+}
+
+float $_entry(float address) {
+  return texture2D(u_$_lists, $_place(address, u_$_row_heights.x)).x;
 }
 
 vec4 $_texel(vec2 at, float offset) {
-  return texture2D(u_$_programs, vec2(at.x + offset / ROW, at.y));
+  return texture2D(u_$_instructions, vec2(at.x + offset / ${row}, at.y));
 }
 
-// The rate that an instruction's Lipschitz bound allows, from the fraction of its code.
-float $_steepest(float code, float number) {
-  float fraction = abs(code) - number;
-  float bound = fraction > 2.0e-5 ? 0.25 / fraction - 1.0 : 1.0e12;
-  return code < 0.0 ? -bound : bound;
+vec4 $_item(float first, int number) {
+  return $_texel($_place(first + float(number) / ${row}, u_$_row_heights.y), 0.0);
 }
 )";
 
 inline constexpr std::string_view stacks_glsl = R"(
 // Every run shares these. With copies of their own, they would take enough memory to halve the speed.
-vec2 $_values[VALUES];
-~vec4 $_coats[VALUES];
-^vec4 $_scopes[SCOPES]; // (outer point, sample number), then (outer ray, address of the enter)
+bool $_carves; // the last program had a cut or a meet
+vec2 $_values[${values}];
+${coats?}vec4 $_coats[${values}];
+${scopes?}vec4 $_scopes[${scopes}]; // (outer point, sample number), then (outer ray, drift)
 )";
 
-inline constexpr std::string_view rate_head_glsl = R"(
-// A program's value at p, and a rate along `ray`. `probes` holds an offset behind p, an offset
-// ahead, and their inverses. If `bounding`, the value stays above that line up to the offset ahead.
-// Otherwise the offsets must be equal, and the line is the secant.
-vec2 $_run(float program, vec3 p, vec3 ray, vec4 probes, bool bounding) {)";
+inline constexpr std::string_view line_head_glsl = R"(
+// A program's value at p, and its rate along `ray`. `margins` holds the gap, and the value below which
+// the caller needs the true one.
+vec2 $_run(float program, vec3 p, vec3 ray, vec4 probes, bool bounding, vec2 margins) {)";
 
 inline constexpr std::string_view coat_head_glsl = R"(
-vec4 $_run_NAME(float program, vec3 p) {
+vec4 $_run_${channel}(float program, vec3 p) {
   const vec4 probes = vec4(1.0);
   const bool bounding = true;
+  const vec2 margins = vec2(0.0, 3.0e38);
   vec3 ray = vec3(0.0);
-  program = $_texel($_place(program - 1.0 / ROW), 0.0).x;)";
+  program = $_entry(program - 1.0 / ${row});)";
 
 inline constexpr std::string_view run_loop_glsl = R"(
-  vec2 at = $_place(program);
   vec2 top = vec2(0.0);
   int depth = 0;
-~  vec4 top_coat = vec4(0.0);
-^  int level = 0;
-^  float turn = 0.0;
+${coats?}  vec4 top_coat = vec4(0.0);
+${scopes?}  int level = 0;
+${loops?}  float turn = 0.0;
+  vec2 next = $_place(program, u_$_row_heights.x);
+  float entry = texture2D(u_$_lists, next).x;
   for (;;) {
+    vec2 at = $_place(entry, u_$_row_heights.y);
+    next.x += 1.0 / ${row};
+    entry = texture2D(u_$_lists, next).x;
     vec4 head = $_texel(at, 0.0);
     vec4 origin = $_texel(at, 1.0);
     float source = abs(head.x);
-    float size = abs(head.w);
-^    if (source > FIRST_LEAVE && source < FIRST_ENTER) {
-^      level -= 2;
-^      p = $_scopes[level].xyz;
-^      ray = $_scopes[level + 1].xyz;
-^    }
     vec3 q0 = p - origin.xyz;
     vec3 along = ray;
     vec4 arguments = vec4(origin.w);
-    if (size > 3.5) {
+    if (head.w < 0.0) {
       vec4 x = $_texel(at, 2.0);
       vec4 y = $_texel(at, 3.0);
       vec4 z = $_texel(at, 4.0);
       q0 = vec3(dot(x.xyz, q0), dot(y.xyz, q0), dot(z.xyz, q0));
       along = vec3(dot(x.xyz, ray), dot(y.xyz, ray), dot(z.xyz, ray));
       arguments.yzw = vec3(x.w, y.w, z.w);
-    } else if (size > 2.5) {
+    } else if (source > ${first_long}) {
       arguments.yzw = $_texel(at, 2.0).xyz;
     }
-    vec2 probe = head.x < 0.0 ? probes.xz : probes.yw;
+    vec2 probe = $_probe(probes, head.x);
     vec3 q1 = q0 + probe.x * along;
+    float sink = abs(head.y);
 
     vec2 value = top;
-~    vec4 coat = vec4(0.0);
-    if (source < FIRST_SPECIAL) {
-LEAVES
+${coats?}    vec4 coat = vec4(0.0);
+    if (source < ${first_special}) {
+      ${leaves}
     } else {
-~      coat = top_coat;
-OTHERS
+${coats?}      coat = top_coat;
+      ${others}
+      if (sink > 1.5) {
+        top = $_values[--depth];
+${coats?}        top_coat = $_coats[depth];
+      }
     }
 
-    float sink = abs(head.y);
     if (sink < 1.5) {
-      if (sink > 0.5) {
-~        $_coats[depth] = top_coat;
+      if (sink > 0.75) {
+${coats?}        $_coats[depth] = top_coat;
         $_values[depth++] = top;
       }
-      top = value;
-~      top_coat = coat;
+      top = (head.y < 0.0 ? -value : value) + vec2(head.z + abs(head.w) * margins.x, 0.0);
+${coats?}      top_coat = coat;
     } else {
-      probe = head.y < 0.0 ? probes.xz : probes.yw;
-      float x0 = top.x;
-      float x1 = top.x + probe.x * top.y;
-      float y0 = value.x;
-      float y1 = value.x + probe.x * value.y;
-COMBINERS
+      probe = $_probe(probes, head.y);
+      ${operators}
     }
-    // An unbound texture reads (0, 0, 0, 1), which must not hang the GPU.
-    if (!(head.w * source > 0.0)) break;
-    at.x += size / ROW;
+    // An unbound texture reads 0 too, which must not hang the GPU.
+    if (!(entry > 0.0)) break;
   }
-  return RESULT;
+  $_carves = entry < 0.0;
+  return ${result};
 }
 )";
 
-// These cases leave the top value as it is, and aim `at` so that the loop's own advance lands
-// right.
+// The cases. Each makes `value` from the point, or changes it.
+
+/// Follows an operator's case. A sculpt's chains of dabs spend most of their time here.
+inline constexpr std::string_view links_glsl = R"(vec2 own = $_probe(probes, head.x);
+while (entry < -1.0e-4) {
+  at = $_place(-entry, u_$_row_heights.y);
+  next.x += 1.0 / ${row};
+  entry = texture2D(u_$_lists, next).x;
+  origin = $_texel(at, 1.0);
+  q0 = p - origin.xyz;
+  value = $_secant(${f}(q0, origin.wwww, at), ${f}(q0 + own.x * ray, origin.wwww, at), own);
+  top = ${operator}(top, value, probe, abs(head.w) * margins.x, $_texel(at, 0.0).zzzz, at);
+}
+)";
+
+inline constexpr std::string_view extras_glsl = R"(vec4 extras = $_texel(at, -1.0);
+float side = sign(head.x);
+)";
+
+inline constexpr std::string_view convex_leaf_glsl =
+    "value = $_secant(${f}(q0, arguments, at), ${f}(q1, arguments, at), probe);\n";
+
+inline constexpr std::string_view curved_leaf_glsl =
+    R"(value = $_secant(${f}(q0, arguments, at), ${f}(q1, arguments, at), probe);
+float speed = length(${along});
+float slack = 0.5 * extras.y * speed * speed * (probes.y - probes.x);
+if (bounding) value.y = $_loosened(value.y, side, slack, extras.x * speed);
+)";
+
+inline constexpr std::string_view other_leaf_glsl = R"(value.x = ${f}(q0, arguments, at);
+if (bounding) value.y = side * extras.x * length(${along});
+else value.y = ${f}(q1, arguments, at) - value.x;
+)";
+
+inline constexpr std::string_view outline_leaf_glsl =
+    R"(if (bounding) value = ${f}_line(q0, along, probes, side, extras.x * length(${along}), arguments, at);
+else value = $_secant(${f}(q0, arguments, at), ${f}(q1, arguments, at), probe);
+)";
 
 inline constexpr std::string_view next_row_glsl =
-    "\tat = vec2(-0.5 / ROW, at.y + u_$_row_heights.y);\n";
+    R"(next = vec2(0.5 / ${row}, next.y + u_$_row_heights.x);
+entry = texture2D(u_$_lists, next).x;
+)";
 
-inline constexpr std::string_view enter_glsl =
-    "\t$_scopes[level++] = vec4(p, turn);\n"
-    "\t$_scopes[level++] = vec4(ray, floor(at.y / u_$_row_heights.y) + (at.x - 0.5 / ROW));\n"
-    "\tp = NOW;\n"
-    "\tray = bounding ? vec3(0.0) : (PROBED - p) * probe.y;\n"
-    "\tturn = 0.0;\n";
+inline constexpr std::string_view scale_glsl =
+    "value = value * arguments.x + vec2(arguments.y + arguments.z * margins.x, 0.0);\n";
 
-inline constexpr std::string_view next_sample_glsl =
-    "\tif ($_scopes[level].w > 0.5) {\n"
-    "\t  vec2 least = $_values[--depth];\n"
-    "~\t  coat = value.x < least.x ? coat : $_coats[depth];\n"
-    "\t  float probed = min(value.x + probe.x * value.y, least.x + probe.x * least.y);\n"
-    "\t  value.x = min(value.x, least.x);\n"
-    "\t  value.y = (probed - value.x) * probe.y;\n"
-    "\t}\n"
-    "\tfloat count = COUNT(q0, arguments, at);\n"
-    "\tif (!bounding) count = max(count, COUNT(q1, arguments, at));\n"
-    "\tif ($_scopes[level].w + 1.0 < min(count, SAMPLES)) {\n"
-    "\t  top = value;\n"
-    "~\t  top_coat = coat;\n"
-    "\t  turn = $_scopes[level].w + 1.0;\n"
-    "\t  at = $_place($_scopes[level + 1].w);\n"
-    "\t  continue;\n"
-    "\t}\n";
+inline constexpr std::string_view enter_glsl = R"(vec3 inner = ${f}(q0, ${turn}, arguments, at);
+float drift;
+$_scopes[level] = vec4(p, ${turn});
+vec3 outer_ray = ray;
+${path}
+${loop?}if (${count}(q0 + probes.y * along, arguments, at) != ${count}(q0, arguments, at)) drift = 1.0e12;
+${loop?}turn = 0.0;
+$_scopes[level + 1] = vec4(outer_ray, drift / max(length(along), 1.0e-20));
+level += 2;
+p = inner;
+)";
+
+/// For a warp that is not steady, and may have a curvature in the cell.
+inline constexpr std::string_view curved_warp_glsl = R"(ray = (${ahead} - inner) * probes.w;
+drift = 0.5 * $_texel(at, -1.0).y * dot(along, along) * probes.y;
+)";
+
+inline constexpr std::string_view leave_glsl = R"(level -= 2;
+p = $_scopes[level].xyz;
+ray = $_scopes[level + 1].xyz;
+if (bounding) value.y = $_loosened(value.y, side, extras.x * min($_scopes[level + 1].w, 1.0e12), extras.x);
+)";
+
+/// Keeps the least sample so far, and goes back to the enter if there is another.
+inline constexpr std::string_view again_glsl = R"(float taken = $_scopes[level].w + 1.0;
+if (taken > 1.5) {
+  vec2 least = $_values[--depth];
+${coats?}  coat = value.x < least.x ? coat : $_coats[depth];
+  probe = $_probe(probes, -head.x);
+  value = $_secant(min(value.x, least.x), min(value.x + probe.x * value.y, least.x + probe.x * least.y), probe);
+}
+float count = ${count}(q0, arguments, at);
+if (!bounding) count = max(count, ${count}(q1, arguments, at));
+if (taken < min(count, ${most_samples})) {
+  turn = taken;
+  next.x -= $_texel(at, -1.0).z / ${row};
+  next += floor(next.x) * vec2(-1.0, u_$_row_heights.x);
+  entry = texture2D(u_$_lists, next).x;
+}
+)";
+
+inline constexpr std::string_view convex_finish_glsl =
+    "value = $_secant(${f}(q0, value.x, arguments, at), ${f}(q1, value.x + probe.x * value.y, "
+    "arguments, at), probe);\n";
+
+/// A cap leaves the child's line alone if it leaves both its ends.
+inline constexpr std::string_view cap_finish_glsl =
+    R"(vec2 ends = value.x + vec2(0.0, probes.y * value.y);
+vec2 capped = vec2(${f}(q0, ends.x, arguments, at), ${f}(q0 + probes.y * along, ends.y, arguments, at));
+if (capped != ends) value = vec2(capped.x, bounding ? side * extras.x : capped.y - capped.x);
+)";
+
+/// Clear of a displacement, a ray needs only the child's line.
+inline constexpr std::string_view other_finish_glsl =
+    R"(if (bounding && side < 0.0 && value.x > extras.w + margins.y * extras.y) {
+  value.x -= extras.z;
+} else {
+  float now = ${f}(q0, value.x, arguments, at);
+  if (bounding) value.y = side * extras.x;
+  else value.y = ${f}(q1, value.x + value.y, arguments, at) - now;
+  value.x = now;
+}
+)";
 
 }  // namespace sdfgl::detail
