@@ -63,7 +63,7 @@ const std::map<std::string, Modify> modifiers{
      }},
     {"mirror",
      [](const Sdf& t, glm::vec3 half) {
-       return Mirror{translate(t, {0.7f * half.x, 0, 0}), {1, 0, 0}};
+       return Mirror{translate(t, {-0.7f * half.x, 0, 0}), {-1, 0, 0}};
      }},
     {"morph",
      [](const Sdf& t, glm::vec3 half) {

@@ -30,8 +30,10 @@ using picture::write_picture;
 constexpr glm::ivec2 default_size{800, 600};
 
 void write_shaders(const Sdf& tree, const fs::path& stem) {
-  const Shader shader = prefers_pruned(tree) ? assemble(PrunedScene{tree}, look_for(tree))
-                                             : assemble(tree, look_for(tree));
+  const ShaderOptions look = look_for(tree);
+  const Shader shader = prefers_pruned(tree)
+                            ? assemble(PrunedScene{tree, {.soft = look.soft_shadows}}, look)
+                            : assemble(tree, look);
   const auto write = [&](const char* extension, const std::string& text) {
     std::ofstream file{stem.string() + extension};
     if (!(file << text << std::flush)) detail::fail({"cannot write ", stem.string(), extension});

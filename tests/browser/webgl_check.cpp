@@ -207,6 +207,23 @@ TEST_CASE("the web page draws, slides, orbits and resets, and keeps text as text
   check_page(result["reset"], tree, view);
 }
 
+TEST_CASE("the web page of a costly scene draws from textures until a slider moves") {
+  const Sdf row = Repeat{Sphere{{-1, 0, 0}, 0.2f} | Box{{-1, 0.3f, 0}, {0.2f, 0.1f, 0.1f}},
+                         {0.3f, 0.7f, 0.3f},
+                         {5, 2, 2}};
+  const Scene scene{row | named(Sphere{{0, -0.7f, 0}, 0.3f}, "ball")};
+  REQUIRE(prefers_pruned(scene.root));
+  const json result = run_in_chromium(web_page(scene), std::string{use_page_js} + R"js(
+      const first = picture();
+      slideToEnd('ball', 'radius');
+      const slid = picture();
+      find('button').click();
+      return {first, slid, reset: picture()};)js");
+  check_page(result["first"], scene.root, scene.view);
+  check_page(result["slid"], scene.root.with("ball", "radius", 0.6f), scene.view);
+  check_page(result["reset"], scene.root, scene.view);
+}
+
 TEST_CASE("the web page of a large scene draws from textures") {
   Sdf tree;
   for (int i = 0; i < 90; ++i) {

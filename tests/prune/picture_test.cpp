@@ -14,13 +14,7 @@ void check_random_trees(std::uint64_t first, std::uint64_t end) {
   Viewer view;
   int covered = 0;
   for (std::uint64_t seed = first; seed < end; ++seed) {
-    // llvmpipe ends a shader's loops after 65,535 turns in all, so draw again until a tree is
-    // light.
-    Sdf tree;
-    for (std::uint64_t draw = 0;
-         draw == 0 || tree.record().work * detail::step_slope(tree.record()) > 250; ++draw) {
-      tree = random_tree(seed + (draw << 32U), {.leaves = 9, .bounded = true, .chain = 0.6f});
-    }
+    Sdf tree = random_tree(seed, {.leaves = 9, .bounded = true, .chain = 0.6f});
     tree = seed % 3 == 0 ? Sdf{tree | Plane{{0, -1, 0}, {0.1f, 1, 0}}} : tree;
     INFO("seed " << seed << '\n' << outline_of(tree));
     covered += view.check(tree, camera_on({0, 0, 0}, 1.7f), 24);
@@ -100,9 +94,9 @@ TEST_CASE("small detail in a large scene gets small cells", "[prune]") {
   // Many far shapes widen the grid, so bricks hold the detail. A few, or a huge one, stay outside.
   CHECK(shown(detail | translate(detail, {500, 300, 500})));
   shown(detail | Sphere{{500, 300, 500}, 1} | Sphere{{-500, -300, -500}, 1});
-  CHECK(view.renderer.pruned()->cells().grid.cell_size < 0.2f);
+  CHECK(view.renderer.pruned()->cells().grids.back().cell_size < 0.2f);
   shown(detail | Box{{0, -2, 0}, {1000, 1, 1000}});
-  CHECK(view.renderer.pruned()->cells().grid.cell_size < 0.2f);
+  CHECK(view.renderer.pruned()->cells().grids.back().cell_size < 0.2f);
 }
 
 TEST_CASE("a pruned scene may be empty, or all outside its grid", "[prune]") {
@@ -128,7 +122,7 @@ TEST_CASE("a sheet with no thickness is shaded as a surface", "[prune]") {
   }
 }
 
-TEST_CASE("cells prune inside an extrusion, and long programs cross texture rows", "[prune]") {
+TEST_CASE("cells prune inside an extrusion", "[prune]") {
   Viewer view;
   std::vector<glm::vec2> outline;
   for (int i = 0; i < 40; ++i) {
@@ -140,7 +134,7 @@ TEST_CASE("cells prune inside an extrusion, and long programs cross texture rows
     plate = plate - Circle{0.11f * glm::vec2(i % 15, i / 15) - 0.77f, 0.04f};
   }
   CHECK(view.check(Extrude{plate, 0.05f}, camera_on({0, 0, 0}, 1.3f), 16) > 80);
-  CHECK(view.renderer.pruned()->cells().programs.used() > std::size_t{detail::row_length});
+  CHECK(view.renderer.pruned()->cells().lists.used() < 4000);
 }
 
 }  // namespace pruned_picture_test

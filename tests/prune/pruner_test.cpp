@@ -1,5 +1,5 @@
 #include <sdfgl/detail/cells/skips.hpp>
-#include <sdfgl/detail/prune/pruner.hpp>
+#include <sdfgl/detail/prune/subdivider.hpp>
 
 #include "support/catch.hpp"
 #include "support/random_tree.hpp"
@@ -7,55 +7,60 @@
 namespace pruner_test {
 
 using namespace sdfgl;
-using detail::StepId;
+using detail::Purpose;
 
-float run(const detail::Program& program, const std::vector<StepId>& list, glm::vec3 p) {
-  std::vector<float> memory(detail::Machine<F32>::memory_needed(program));
-  const detail::Machine<F32> machine{program, memory.data()};
+float run(const detail::StackDepth& depth, detail::StepList list, glm::vec3 p) {
+  std::vector<float> memory(detail::Machine<F32>::memory_needed(depth));
+  const detail::Machine<F32> machine{depth, memory.data()};
   detail::store_vec(machine.points(), Vec3<F32>{p.x, p.y, p.z});
   machine.run(
-      list.size(),
-      [&](std::size_t i) -> const detail::Step& { return detail::step_of(program, list[i]); }, 1);
+      list.size(), [&](std::size_t i) -> const detail::Step& { return *list[i]; }, 1);
   return *machine.distances();
 }
 
-/// Prunes ever smaller balls about a point, each from the last one's list, and returns how many
-/// steps that dropped.
-std::size_t check_descent(const Sdf& tree, testing::Random& random, Interval band) {
+/// Prunes and narrows ever smaller cubes about a point, each from the last one's list. Returns
+/// whether that left less work.
+bool check_descent(const Sdf& tree, testing::Random& random, Interval band, Purpose purpose) {
   const detail::Program& program = detail::program_of(tree.record());
-  detail::Pruner pruner{program};
-  std::vector<StepId> list = detail::all_steps(program);
+  detail::GrowingStore store;
+  detail::Subdivider subdivider{program.depth, purpose, store};
+  std::vector<const detail::Step*> list = program.list();
   glm::vec3 center = random.in_cube(1.5f);
-  for (const float radius : {1.0f, 0.3f, 0.1f, 0.03f}) {
-    std::vector<StepId> pruned;
-    pruner.measure(list, {&center, 1}, radius);
-    pruner.prune(0, band, pruned);
-    const Interval range = pruner.range(0);
-    list = pruned;
+  for (const float half : {0.6f, 0.18f, 0.06f, 0.02f}) {
+    const auto part = subdivider.split(list, {&center, 1}, glm::vec3{half});
+    const Interval range = part.range(0);
+    const std::vector<const detail::Step*> next = part.list(0, band).steps;
+    const detail::PrunedList* finished = part.finished_list(0, band, detail::Lines::apply);
     for (int i = 0; i < 6; ++i) {
-      const glm::vec3 p = center + random.in_cube(0.57f * radius);
-      const float whole = glm::clamp(tree.eval(p), band.low, band.high);
+      const glm::vec3 p = center + random.in_cube(half);
+      const auto in_band = [&](float value) { return glm::clamp(value, band.low, band.high); };
+      const float whole = in_band(tree.eval(p));
       const float slack = 1e-3f * (is_finite(band.high) ? 1.0f : 0.01f) * (1 + std::abs(whole));
-      REQUIRE(std::abs(glm::clamp(run(program, list, p), band.low, band.high) - whole) <= slack);
-      REQUIRE(glm::clamp(range.low, band.low, band.high) <= whole + slack);
-      REQUIRE(glm::clamp(range.high, band.low, band.high) >= whole - slack);
+      const float last = finished != nullptr ? run(program.depth, finished->steps, p) : infinity;
+      REQUIRE(std::abs(in_band(run(program.depth, next, p)) - whole) <= slack);
+      REQUIRE(std::abs(in_band(last) - whole) <= slack);
+      REQUIRE(in_band(range.low) <= whole + slack);
+      REQUIRE(in_band(range.high) >= whole - slack);
     }
-    center += random.in_cube(0.35f * radius);
+    list = next;
+    center += random.in_cube(0.6f * half);
   }
-  return program.steps.size() - list.size();
+  return detail::Work{list}.steps < detail::Work{program.list()}.steps;
 }
 
 void check_trees(std::uint64_t count) {
-  std::size_t dropped = 0;
+  std::uint64_t lighter = 0;
   for (std::uint64_t seed = 0; seed < count; ++seed) {
     const Sdf tree = random_tree(seed, {.leaves = 10});
     INFO("seed " << seed << '\n' << outline_of(tree));
     testing::Random random{seed};
-    for (int i = 0; i < 4; ++i) {
-      dropped += check_descent(tree, random, i % 2 == 0 ? Interval{} : Interval{-0.05f, 0.1f});
+    for (int i = 0; i < 6; ++i) {
+      const Interval band = i % 3 == 0 ? Interval{} : Interval{-0.05f, 0.1f};
+      const Purpose purpose = i % 3 == 2 ? Purpose::shader : Purpose::queries;
+      lighter += check_descent(tree, random, band, purpose) ? 1U : 0U;
     }
   }
-  CHECK(dropped > 20 * count);
+  CHECK(lighter > 4 * count);
 }
 
 TEST_CASE("a pruned list has the tree's values in its cell", "[prune]") { check_trees(60); }

@@ -9,19 +9,9 @@ namespace pruned_scene_test {
 
 using namespace sdfgl;
 using Catch::Matchers::ContainsSubstring;
+using crowd::texels_to_upload;
 using viewer::camera_on;
 using viewer::Viewer;
-
-std::size_t texels_to_upload(const PrunedScene& scene) {
-  std::size_t count = 0;
-  for (const Texture& texture : scene.textures()) {
-    count += texture.replaced ? texture.texels.size() : 0;
-    for (const TexelRegion& region : texture.changed) {
-      count += detail::CellBox{{0, 0, 0}, region.size}.count();
-    }
-  }
-  return count;
-}
 
 /// Moves, adds or removes shapes, or changes a blend, and compares with a fresh build now and then.
 void check_edits(std::uint64_t seed, int shapes, int edits, bool painted, bool ground) {
@@ -150,7 +140,8 @@ TEST_CASE("a scene that prunes badly draws correctly or is refused", "[prune]") 
   Viewer cramped{gl::ContextKind::compatibility, tight};
   CHECK(cramped.check(crowd::chain(1500, 7), camera_on({0, 0, 0}, 1), 3) > 5);
   CHECK(cramped.renderer.pruned()->bytes() <= tight.max_bytes);
-  const Sdf many_vertices = Extrude{Polygon{std::vector<glm::vec2>(60'000, glm::vec2{1})}, 1};
+  // The middle of a round outline is near all of its edges.
+  const Sdf many_vertices = Offset{Extrude{crowd::gear(60'000, 1), 1}, -0.99999f};
   CHECK_THROWS_WITH(PrunedScene(many_vertices | good, tight), ContainsSubstring("max_bytes"));
   CHECK_THROWS_WITH(PrunedScene(good, {.max_texture_size = 64}),
                     ContainsSubstring("max_texture_size is 64"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sdfgl/cells/scene.hpp>
 #include <sdfgl/sdfgl.hpp>
 #include <sdfgl/testing/random.hpp>
 
@@ -34,6 +35,27 @@ inline Sdf chain(int count, std::uint64_t seed, bool painted = false) {
     tree = i == 0 ? shape : random_link(random, tree, shape, 0.3f * size);
   }
   return tree;
+}
+
+/// An outline with a tooth for each four vertices, out to a radius of 1.
+inline Polygon gear(int vertices, float root = 0.95f) {
+  std::vector<glm::vec2> outline;
+  for (int i = 0; i < vertices; ++i) {
+    const float angle = 6.2831853f * static_cast<float>(i) / static_cast<float>(vertices);
+    outline.push_back((i % 4 < 2 ? 1 : root) * glm::vec2{std::cos(angle), std::sin(angle)});
+  }
+  return Polygon{outline};
+}
+
+inline std::size_t texels_to_upload(const PrunedScene& scene) {
+  std::size_t count = 0;
+  for (const Texture& texture : scene.textures()) {
+    count += texture.replaced ? texture.texels.size() : 0;
+    for (const TexelRegion& region : texture.changed) {
+      count += detail::CellBox{{0, 0, 0}, region.size}.count();
+    }
+  }
+  return count;
 }
 
 }  // namespace crowd

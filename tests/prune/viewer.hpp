@@ -37,10 +37,9 @@ class Viewer {
   gl::Renderer renderer;
 
   explicit Viewer(gl::ContextKind kind = gl::ContextKind::compatibility,
-                  const PruneOptions& prune = {})
+                  const PruneOptions& prune = {}, gl::Method method = gl::Method::pruned)
       : context(kind),
-        renderer(context.api(),
-                 {{.shading_function = std::string{shade}}, gl::Method::pruned, prune}) {}
+        renderer(context.api(), {{.shading_function = std::string{shade}}, method, prune}) {}
 
   support::Picture draw(const support::Camera& camera, int side) {
     const gl::Target target{context.api(), side, side, gl::ColorFormat::rgba32f};
@@ -52,6 +51,11 @@ class Viewer {
   /// Returns how many pixels show a surface.
   int check(const Sdf& tree, const support::Camera& camera, int side = 32) {
     renderer.set_scene(tree);
+    return compare(tree, camera, side);
+  }
+
+  /// The same for the scene in hand, of which `tree` need hold only what is in view.
+  int compare(const Sdf& tree, const support::Camera& camera, int side) {
     const support::Picture picture = draw(camera, side);
     const glm::dmat4 to_model =
         glm::inverse(glm::dmat4{camera.projection} * glm::dmat4{camera.view});

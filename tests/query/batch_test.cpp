@@ -20,6 +20,8 @@ TEST_CASE("every node agrees between a batch, one float and a double") {
     evaluator.eval_tag(points, tags);
     evaluator.gradient(points, gradients);
 
+    // A repetition's copies become placements, which round in their own way.
+    const float rounding = node.record().copies > 1 ? 1e-6f : 0;
     std::size_t creases = 0;
     for (std::size_t i = 0; i < points.size(); ++i) {
       const glm::dvec3 p = points[i];
@@ -28,10 +30,11 @@ TEST_CASE("every node agrees between a batch, one float and a double") {
       REQUIRE(materials[i].w == expected);
       REQUIRE(evaluator.eval(points[i]) == expected);
       REQUIRE(glm::distance(glm::vec3{materials[i]}, {node.eval_material(points[i])}) < 1e-4f);
-      REQUIRE(evaluator.eval_material(points[i]) == node.eval_material(points[i]));
+      REQUIRE(glm::distance(evaluator.eval_material(points[i]), node.eval_material(points[i])) <=
+              rounding);
       REQUIRE(tags[i] == node.eval_tag(points[i]));
       REQUIRE(evaluator.eval_tag(points[i]) == tags[i]);
-      REQUIRE(evaluator.gradient(points[i]) == gradients[i]);
+      REQUIRE(glm::distance(evaluator.gradient(points[i]), gradients[i]) <= 10 * rounding);
 
       glm::dvec3 slope{0.0};
       for (int axis = 0; axis < 3; ++axis) {

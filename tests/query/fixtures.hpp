@@ -45,8 +45,7 @@ auto unpruned(const Sdf& tree, const std::vector<glm::vec3>& points, const Read&
   const detail::Program& program = detail::program_of(tree.record());
   std::vector<decltype(read(detail::Result<T, channel>{}))> out(points.size());
   detail::Runner<T, channel>{program}.run(
-      detail::all_steps(program), points,
-      [&](std::size_t i, auto result) { out[i] = read(result); });
+      program.list(), points, [&](std::size_t i, auto result) { out[i] = read(result); });
   return out;
 }
 

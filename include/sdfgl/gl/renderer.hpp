@@ -98,7 +98,7 @@ class Renderer {
   static constexpr std::size_t max_fallback_leaves = 256;
 
   // An unguarded llvmpipe has turns for only so many at each step of a ray.
-  static constexpr double max_unguarded_work = 1000;
+  static constexpr float max_unguarded_work = 1000;
 
   // None of the `load` functions changes what is drawn if it throws or refuses.
   void load(const Sdf& tree, const RendererOptions& options) {
@@ -124,7 +124,7 @@ class Renderer {
       return {};
     }
     if (gpu_->guard.limited() && !guarded && tree.record().work > max_unguarded_work) {
-      return detail::concat({"the tree runs ", tree.record().work,
+      return detail::concat({"the tree runs ", static_cast<float>(tree.record().work),
                              " formulas for each point, over the limit of ", max_unguarded_work,
                              " that llvmpipe's loops allow in ",
                              detail::syntax_of(options.shader).name});

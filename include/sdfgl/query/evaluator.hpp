@@ -7,7 +7,8 @@
 namespace sdfgl {
 
 /// Answers questions about one tree on the CPU. It prunes a large tree where the questions fall,
-/// which changes no value, so it gets faster with use: keep it for as long as the tree lasts.
+/// which changes values only by rounding, so it gets faster with use: keep it for as long as the
+/// tree lasts.
 ///
 /// Threads may share one, and copies share what it has learnt. Spans of inputs and results must be
 /// of one length, and must not overlap.

@@ -21,7 +21,7 @@ inline Assembler pruned_assembler(const ShaderOptions& options) {
 }  // namespace detail
 
 /// A shader that reads `scene.textures()`, the nth through `samplers[n]`. Its text depends only on
-/// the kinds of node in the tree.
+/// the kinds of node in the tree, and on whether its cells hold instances or a repetition's loop.
 inline Shader assemble(const PrunedScene& scene, const ShaderOptions& options = {}) {
   const detail::Assembler assembler = detail::pruned_assembler(options);
   return assembler.shader(detail::pruned_code(scene, assembler.code_options()));

@@ -16,8 +16,8 @@ template <Scalar T>
 std::vector<glm::vec4> run_batches(const Sdf& node, std::span<const glm::vec3> points) {
   constexpr std::size_t parts = T::stride / T::block;
   const Program& program = program_of(node.record());
-  std::vector<float> memory(Machine<T>::memory_needed(program));
-  const Machine<T> machine{program, memory.data()};
+  std::vector<float> memory(Machine<T>::memory_needed(program.depth));
+  const Machine<T> machine{program.depth, memory.data()};
   std::vector<glm::vec4> out(points.size(), glm::vec4{0.0f});
   for (std::size_t first = 0; first < points.size(); first += T::block) {
     const std::size_t count = glm::min(T::block, points.size() - first);

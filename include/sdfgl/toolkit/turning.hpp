@@ -2,11 +2,9 @@
 
 // Boxes around things that turn about an axis.
 
-#include <sdfgl/detail/core/attributes.hpp>
 #include <sdfgl/kind/declarations.hpp>
 
 #include <cmath>
-#include <utility>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
@@ -50,7 +48,7 @@ inline Interval angles_of(const Bounds& box, TurningPlane plane) {
 }
 
 /// A box around `box` turned by every angle from one of the two to the other.
-SDFGL_COLD inline Bounds swept(const Bounds& box, TurningPlane plane, float from, float to) {
+inline Bounds swept(const Bounds& box, TurningPlane plane, float from, float to) {
   if (box.empty() || (from == 0 && to == 0)) {
     return box;
   }
@@ -62,24 +60,31 @@ SDFGL_COLD inline Bounds swept(const Bounds& box, TurningPlane plane, float from
   if (!is_finite(outer) || !is_finite(to - from) || std::abs(to - from) >= full_turn) {
     return out;
   }
-  std::swap(out.min[u], out.max[u]);
-  std::swap(out.min[v], out.max[v]);
-  const float slack = 4e-7f * glm::max(std::abs(from), std::abs(to));
+  const glm::vec2 first{std::cos(glm::min(from, to)), std::sin(glm::min(from, to))};
+  const glm::vec2 last{std::cos(glm::max(from, to)), std::sin(glm::max(from, to))};
+  const bool wide = std::abs(to - from) > half_turn;
+  const bool slight = std::abs(to - from) < 1;
+  glm::vec2 low{outer};
+  glm::vec2 high{-outer};
   for (int corner = 0; corner < 4; ++corner) {
-    const float x = (corner % 2 == 0 ? box.min : box.max)[u];
-    const float y = (corner / 2 == 0 ? box.min : box.max)[v];
-    const float first = std::atan2(y, x) + glm::min(from, to) - slack;
-    const float last = std::atan2(y, x) + glm::max(from, to) + slack;
+    const glm::vec2 c{(corner % 2 == 0 ? box.min : box.max)[u],
+                      (corner / 2 == 0 ? box.min : box.max)[v]};
+    const glm::vec2 a = first.x * c + first.y * glm::vec2{-c.y, c.x};
+    const glm::vec2 b = last.x * c + last.y * glm::vec2{-c.y, c.x};
     // A corner's arc reaches furthest at its two ends, and where it crosses an axis.
-    for (int i = 0; i < 6; ++i) {
-      const float crossing = (std::floor(first / (half_turn / 2)) + static_cast<float>(i));
-      const float angle = glm::clamp(crossing * (half_turn / 2), first, last);
-      glm::vec3 point = box.min;
-      point[u] = std::hypot(x, y) * std::cos(angle);
-      point[v] = std::hypot(x, y) * std::sin(angle);
-      out = out.merged({point, point});
-    }
+    const auto reach = [&](float a_along, float b_along, float a_aside, float b_aside) {
+      const bool crosses = wide ? a_aside <= 0 || b_aside >= 0
+                                : a_aside <= 0 && b_aside >= 0 && !(slight && a_along < 0);
+      return crosses ? std::hypot(c.x, c.y) : glm::max(a_along, b_along);
+    };
+    high = glm::max(high, {reach(a.x, b.x, a.y, b.y), reach(a.y, b.y, -a.x, -b.x)});
+    low = glm::min(low, {-reach(-a.x, -b.x, -a.y, -b.y), -reach(-a.y, -b.y, a.x, b.x)});
   }
+  const float slack = 4e-7f * glm::max(std::abs(from), std::abs(to)) * outer;
+  out.min[u] = low.x - slack;
+  out.min[v] = low.y - slack;
+  out.max[u] = high.x + slack;
+  out.max[v] = high.y + slack;
   return out;
 }
 

@@ -113,7 +113,7 @@ std::size_t vectors_in(const Params& values) {
 TEST_CASE("a tree over the budget is an error with the count and the way out", "[inline]") {
   const Sdf tree = row_of_spheres(300);
   const ShaderOptions tight{.layer = Layer::trace, .uniform_budget = 256};
-  CHECK_THROWS_WITH(assemble(tree, tight), ContainsSubstring("602") && ContainsSubstring("256") &&
+  CHECK_THROWS_WITH(assemble(tree, tight), ContainsSubstring("603") && ContainsSubstring("256") &&
                                                ContainsSubstring("PrunedScene"));
   CHECK(vectors_in(assemble(tree, {.storage = Storage::baked, .uniform_budget = 256}).params) <
         256);

@@ -242,8 +242,7 @@ class Instances {
     const bool awkward = node.blended || node.crowded;
     const double enough = record.spelt < Record::bulky ? Narrower::most_spelt
                           : awkward                    ? 20'000
-                          : getenv("INST")             ? atof(getenv("INST"))
-                                                       : 1000;
+                                                       : 5000;
     const bool better_within =
         node.most_uses_within > node.uses && record.spelt > 5000 && node.uses <= 10'000;
     if (node.uses < 3 || spelt < enough || better_within || !is_finite(node.band.values.high)) {

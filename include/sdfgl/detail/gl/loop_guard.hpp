@@ -50,8 +50,8 @@ class LoopGuard {
         pixels_ = 0;
         fail(
             {"part of the picture is missing: Mesa's llvmpipe allows a pixel 65,535 turns of all "
-             "loops, "
-             "and too many shapes meet in one place for that. Turn off soft shadows and ambient "
+             "loops, and too many shapes meet in one place for that. Turn off soft shadows and "
+             "ambient "
              "occlusion, or use a GPU"});
       }
     }

@@ -147,15 +147,20 @@ struct Work {
   explicit Work(StepList list) {
     float runs = 1;
     for (const Step* step : list) {
-      runs *= step->action == Action::enter ? step->work : 1;
-      shapes += step->action == Action::leaf ? runs * 0.5f * (1 + step->work) : 0;
-      steps += step->action == Action::leaf ? runs * step->work : runs;
       if (step->action == Action::leaf) {
+        shapes += runs * 0.5f * (1 + step->work);
+        steps += runs * step->work;
         marching += runs * step->work * (step->kind->convex ? 1.0f : 2.0f);
-      } else if (step->action == Action::enter && step->kind->has(Stage::warp)) {
-        marching += runs * (step->loops() ? 3.0f : 1.0f);
+        continue;
       }
-      runs /= step->action == Action::leave ? step->work : 1;
+      if (step->action == Action::enter) {
+        runs *= step->work;
+        marching += step->loops() ? 3 * runs : step->kind->has(Stage::warp) ? runs : 0;
+      }
+      steps += runs;
+      if (step->action == Action::leave) {
+        runs /= step->work;
+      }
     }
   }
 };

@@ -37,6 +37,30 @@ struct Constant : Primitive<Constant> {
   [[nodiscard]] static Extent extent(float /*level*/) { return Bounds::everywhere(); }
 };
 
+/// Calls `use(line, band)` for each of an answer's lines that can matter for a child with these
+/// values, with the values of the child that the line takes into the answer's band.
+template <std::invocable<const Narrowing::Line&, Interval> Use>
+void each_line_that_matters(const Narrowing& answer, Interval values, const Use& use) {
+  const auto through = [](Interval x, float scale, float shift) {
+    const Interval ends{x.low * scale + shift, x.high * scale + shift};
+    return scale < 0 ? Interval{ends.high, ends.low} : ends;
+  };
+  const auto range = [&](const Narrowing::Line& line) {
+    return through(values, line.scale, line.shift);
+  };
+  // The line that is greatest at its lowest stays, and so does any that can pass it in the band.
+  const Narrowing::Line* best = answer.lines.data();
+  for (const Narrowing::Line& line : answer.lines) {
+    best = range(line).low > range(*best).low ? &line : best;
+  }
+  const float to_pass = glm::max(range(*best).low, answer.band.low);
+  for (const Narrowing::Line& line : answer.lines) {
+    if (&line == best || !(range(line).high < to_pass)) {
+      use(line, through(answer.band, 1 / line.scale, -line.shift / line.scale));
+    }
+  }
+}
+
 class Narrower {
  public:
   Narrower(Purpose purpose, StepStore& store) : purpose_(purpose), store_(&store) {}

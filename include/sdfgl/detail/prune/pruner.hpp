@@ -4,35 +4,12 @@
 // of values, such as the surface, also drops operands that would win, but not there.
 
 #include <sdfgl/detail/prune/narrower.hpp>
+#include <sdfgl/detail/prune/pruned_list.hpp>
 #include <sdfgl/detail/prune/ranges.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
-
-/// What a marcher may assume of the value after one step, within one cell.
-struct StepBounds {
-  /// A Lipschitz bound: a leaf's in its own space, and any other's in the cell's. Within a
-  /// scope that is kept whole, it is the scope's.
-  float slope = 1;
-  float curvature = infinity;  ///< as in Narrowing
-  float level = 0;             ///< the top of a modifier's band
-  bool whole = false;          ///< it lies in a scope that was kept whole
-
-  bool operator==(const StepBounds&) const = default;
-};
-
-struct PrunedList {
-  std::vector<const Step*> steps;
-  std::vector<StepBounds> bounds;  ///< for each step
-  float slope = 1;                 ///< a Lipschitz bound of the whole
-  /// It has new copies of a child, which are not yet pruned and have no true bounds.
-  bool unfinished = false;
-  bool has_lines = false;  ///< pruning with `Lines::apply` would change it
-};
-
-/// Lines repeat a child for each face of a wall, which helps only a list that is pruned no further.
-enum class Lines : std::uint8_t { keep, apply };
 
 /// Prunes a measured list for any of its cells. It works backwards through the list, from the root.
 class Pruner {
@@ -64,19 +41,21 @@ class Pruner {
     std::uint32_t at = 0;
     std::uint32_t region = 0;  ///< in `regions_`
     Band band{};
-    const Step* ready = nullptr;  ///< if set, this is only a step to keep when its turn comes
-    StepBounds bounds{};
+    bool ready = false;  ///< this only stands for the last of `ready_`
   };
 
   [[nodiscard]] const Step& step_at(std::uint32_t at) const { return *ranges_->list()[at]; }
 
   void keep(const Step* step, const StepBounds& bounds = {}) {
     out_->steps.push_back(step);
-    out_->bounds.push_back(bounds);
+    if (purpose_ == Purpose::shader) {
+      out_->bounds.push_back(bounds);
+    }
   }
 
   void keep_later(const Step* step, const StepBounds& bounds = {}) {
-    waiting_.push_back({0, 0, {}, step, bounds});
+    waiting_.push_back({0, 0, {}, true});
+    ready_.emplace_back(step, bounds);
   }
 
   /// Keeps the steps from `first` to `last` as they are, in a scope whose slope is `slope`.
@@ -94,106 +73,102 @@ class Pruner {
     while (!waiting_.empty()) {
       visit = waiting_.back();
       waiting_.pop_back();
-      if (visit.ready == nullptr) {
+      if (!visit.ready) {
         return true;
       }
-      keep(visit.ready, visit.bounds);
+      keep(ready_.back().first, ready_.back().second);
+      ready_.pop_back();
     }
     return false;
   }
 
-  /// Handles one place. Returns whether `visit` is now a child of it.
+  /// Handles the combiners at a place, and then one other step. Returns whether `visit` is now a
+  /// child of that.
   bool descend(Visit& visit) {
+    pass_combiners(visit);
     const Subtree& subtree = ranges_->subtree(visit.at);
-    if (subtree.mottled) {
-      visit.band.values.low = -infinity;  // a cut may show any colour from inside
-    }
-    const bool paired = subtree.action == Action::combine || subtree.action == Action::least;
-    if (paired && subtree.type <= Blend::Type::cut && drops_one(visit, subtree)) {
-      return true;
-    }
-    // What is dropped above the first step that stays may be far steeper.
-    out_->slope = out_->slope > 0 ? out_->slope : subtree.slope;
-    if (paired) {
-      keep_both(visit, subtree);
-      return true;
-    }
+    note_slope(subtree);
     if (subtree.action == Action::leaf) {
-      keep_leaf(visit, subtree);
+      subtree.plain_leaf() ? keep(&step_at(visit.at)) : keep_narrowed(visit, subtree);
       return false;
     }
     return step_at(visit.at).closes() ? enter_scope(visit, subtree) : pass_modifier(visit, subtree);
   }
 
-  /// A combiner's operands and band, with the signs that make it a join. x comes first in the list.
-  struct AsJoin {
-    std::uint32_t x_at;
-    bool x_negated, y_negated;
-    Interval x, y;
-    Band band;
-  };
+  /// What is dropped above the first step that stays may be far steeper.
+  void note_slope(const Subtree& kept) { out_->slope = out_->slope > 0 ? out_->slope : kept.slope; }
 
-  [[nodiscard]] AsJoin as_join(const Visit& visit, const Subtree& subtree) const {
-    const Blend blend{subtree.type};
-    AsJoin join{ranges_->subtree(visit.at - 1).first - 1,
-                blend.negates(subtree.swapped ? 1 : 0),
-                blend.negates(subtree.swapped ? 0 : 1),
-                {},
-                ranges_->range(visit.at - 1, cell_),
-                visit.band.negated(subtree.type != Blend::Type::join)};
-    join.x = ranges_->range(join.x_at, cell_);
-    join.x = join.x_negated ? join.x.negated() : join.x;
-    join.y = join.y_negated ? join.y.negated() : join.y;
-    return join;
+  /// Most of the time goes here, on chains, so it works on a copy that can stay in registers.
+  SDFGL_FLATTEN void pass_combiners(Visit& outer) {
+    for (Visit visit = outer;;) {
+      const Subtree& subtree = ranges_->subtree(visit.at);
+      if (subtree.mottled) {
+        visit.band.values.low = -infinity;  // a cut may show any colour from inside
+      }
+      if (subtree.action != Action::combine && subtree.action != Action::least) {
+        outer = visit;
+        return;
+      }
+      const std::uint32_t x_at = ranges_->subtree(visit.at - 1).first - 1;
+      if (subtree.type <= Blend::Type::cut) {
+        choose(visit, subtree, x_at);
+      } else {
+        keep_both(visit, subtree, x_at, {}, {});
+      }
+    }
   }
 
-  /// If one operand is enough, moves to it.
-  bool drops_one(Visit& visit, const Subtree& subtree) {
-    const AsJoin& join = join_ = as_join(visit, subtree);
-    const Interval band = join.band.values;
+  /// Moves to the one operand that is enough, or keeps both. Signs turn a meet or a cut into a join
+  /// of x, which comes first in the list, and y.
+  void choose(Visit& visit, const Subtree& subtree, std::uint32_t x_at) {
+    const auto signed_as = [](bool negated, Interval x) { return negated ? x.negated() : x; };
+    const bool flipped = subtree.type != Blend::Type::join;
     const bool x_cuts = subtree.type == Blend::Type::cut && subtree.swapped;
     const bool y_cuts = subtree.type == Blend::Type::cut && !subtree.swapped;
+    const Interval band = signed_as(flipped, visit.band.values);
+    const Interval x = signed_as(flipped && !x_cuts, ranges_->range(x_at, cell_));
+    const Interval y = signed_as(flipped && !y_cuts, ranges_->range(visit.at - 1, cell_));
+    const float width = subtree.width;
     // One is enough if it wins wherever the result is in the band, or is below the band all over. A
     // bare cutter shows its body's coat, so such a body stays.
     const auto suffices = [&](const Interval& one, const Interval& other, bool cuts) {
-      return (other.low > glm::min(one.high, band.high) + subtree.width || one.high < band.low) &&
+      return (other.low > glm::min(one.high, band.high) + width || one.high < band.low) &&
              !(cuts && subtree.coated_body);
     };
-    const bool y_alone = suffices(join.y, join.x, y_cuts);
-    if (!y_alone && !suffices(join.x, join.y, x_cuts)) {
-      return false;
-    }
-    visit.at = y_alone ? visit.at - 1 : join.x_at;
-    if (y_alone ? y_cuts : x_cuts) {
-      keep(&negate_step);
-      visit.band = visit.band.negated();
-    }
-    return true;
-  }
-
-  void keep_both(Visit& visit, const Subtree& subtree) {
-    const Step& step = step_at(visit.at);
-    keep(&step, {Operator{step.kind, subtree.type}.by_secants() ? 1 : subtree.slope});
-    if (subtree.type > Blend::Type::cut) {
-      waiting_.push_back({ranges_->subtree(visit.at - 1).first - 1, visit.region});
-      visit = {visit.at - 1, visit.region};
+    if (const bool y_alone = suffices(y, x, y_cuts); y_alone || suffices(x, y, x_cuts)) {
+      visit.at = y_alone ? visit.at - 1 : x_at;
+      if (y_alone ? y_cuts : x_cuts) {
+        keep(&negate_step);
+        visit.band = visit.band.negated();
+      }
       return;
     }
     // The nearer y comes to the band, the further above it x can still matter.
-    const AsJoin& join = join_;
-    const float width = subtree.width;
-    const float wider = glm::clamp(width - (join.y.low - join.band.values.high), 0.0f, width);
+    const Band as_join = visit.band.negated(flipped);
+    const float wider = glm::clamp(width - (y.low - band.high), 0.0f, width);
     const float limit = purpose_ == Purpose::shader ? subtree.carry - width : infinity;
-    waiting_.push_back(
-        {join.x_at, visit.region, join.band.of_chain(wider, limit).negated(join.x_negated)});
-    visit = {visit.at - 1, visit.region, join.band.of_link(width).negated(join.y_negated)};
+    keep_both(visit, subtree, x_at, as_join.of_chain(wider, limit).negated(flipped && !x_cuts),
+              as_join.of_link(width).negated(flipped && !y_cuts));
   }
 
-  void keep_leaf(const Visit& visit, const Subtree& subtree) {
+  void keep_both(Visit& visit, const Subtree& subtree, std::uint32_t x_at, const Band& for_x,
+                 const Band& for_y) {
+    note_slope(subtree);
     const Step& step = step_at(visit.at);
-    if (!subtree.narrows && !step.kind->steep) {
-      return keep(&step);
+    const bool plain =
+        purpose_ == Purpose::queries || Operator{step.kind, subtree.type}.by_secants();
+    keep(&step, {plain ? 1 : subtree.slope});
+    if (ranges_->subtree(visit.at - 1).plain_leaf()) {
+      keep(&step_at(visit.at - 1));
+      visit = {x_at, visit.region, for_x};
+    } else {
+      waiting_.push_back({x_at, visit.region, for_x});
+      visit = {visit.at - 1, visit.region, for_y};
     }
+  }
+
+  void keep_narrowed(const Visit& visit, const Subtree& subtree) {
+    const Step& step = step_at(visit.at);
     const Bounds region = step.own_region(regions_[visit.region]);
     const float slope = step.kind->steep ? step.record->lipschitz(region) : 1;
     const bool asks = subtree.narrows && (purpose_ == Purpose::shader || step.work > 8);
@@ -228,7 +203,7 @@ class Pruner {
     for (std::size_t i = kept.size(); only_coats(step) && i-- > 0 && only_coats(*kept[i]);) {
       if (kept[i]->kind->channel == step.kind->channel) {
         kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(i));
-        out_->bounds.pop_back();
+        out_->bounds.resize(glm::min(out_->bounds.size(), kept.size()));
       }
     }
   }
@@ -326,35 +301,18 @@ class Pruner {
       regions_.push_back(region);
       child.region = static_cast<std::uint32_t>(regions_.size() - 1);
     }
-    const Interval values = ranges_->range(child.at, cell_);
-    const Interval band = visit.band.values;
-    const Interval widest = step.record->child_band(band);
-    const auto through = [](Interval x, float scale, float shift) {
-      const Interval ends{x.low * scale + shift, x.high * scale + shift};
-      return scale < 0 ? Interval{ends.high, ends.low} : ends;
-    };
-    // The line that is greatest at its lowest stays, and so does any that can pass it in the band.
-    const Narrowing::Line* best = answer.lines.data();
-    for (const Narrowing::Line& line : answer.lines) {
-      const bool higher = through(values, line.scale, line.shift).low >
-                          through(values, best->scale, best->shift).low;
-      best = higher ? &line : best;
-    }
-    const float to_pass = glm::max(through(values, best->scale, best->shift).low, band.low);
+    const Interval widest = step.record->child_band(visit.band.values);
     bool first = true;
-    for (const Narrowing::Line& line : answer.lines) {
-      if (&line != best && through(values, line.scale, line.shift).high < to_pass) {
-        continue;
-      }
-      const Interval own = through(band, 1 / line.scale, -line.shift / line.scale);
-      child.band = {{glm::clamp(own.low, widest.low, widest.high),
-                     glm::clamp(own.high, widest.low, widest.high)}};
-      waiting_.push_back(child);
-      keep_later(narrower_.line(line));
-      if (!std::exchange(first, false)) {
-        keep_later(&greatest_step);
-      }
-    }
+    each_line_that_matters(answer, ranges_->range(child.at, cell_),
+                           [&](const Narrowing::Line& line, Interval own) {
+                             child.band = {{glm::clamp(own.low, widest.low, widest.high),
+                                            glm::clamp(own.high, widest.low, widest.high)}};
+                             waiting_.push_back(child);
+                             keep_later(narrower_.line(line));
+                             if (!std::exchange(first, false)) {
+                               keep_later(&greatest_step);
+                             }
+                           });
     return true;
   }
 
@@ -364,8 +322,8 @@ class Pruner {
   std::size_t cell_ = 0;
   Lines lines_ = Lines::keep;
   PrunedList* out_ = nullptr;  ///< last step first, until the end
-  AsJoin join_{};              ///< from `drops_one` to `keep_both`
   std::vector<Visit> waiting_;
+  std::vector<std::pair<const Step*, StepBounds>> ready_;  ///< to be kept when their turn comes
   std::vector<Bounds> regions_;  ///< the cell, as each open scope's child sees it
 };
 

@@ -24,8 +24,11 @@ struct Subtree {
   bool mottled = false;
   bool coated_body = false;
   bool narrows = false;
+  bool steep = false;  ///< a leaf with a Lipschitz bound of its own
   bool torn = false;   ///< a scope whose warp may tear space, so that nothing in it was measured
   bool loose = false;  ///< its slope alone gives poor bounds, or none
+
+  [[nodiscard]] bool plain_leaf() const { return action == Action::leaf && !narrows && !steep; }
 };
 
 /// Bounds the value after each step of a list, over several cells at once.
@@ -109,6 +112,7 @@ class CellRanges {
     Subtree own{at, step.stretch * scope.stretch};
     own.slope *= step.kind->steep ? step.record->lipschitz(step.own_region(scope.region)) : 1;
     own.narrows = step.kind->narrows;
+    own.steep = step.kind->steep;
     own.loose = step.record->stands_in;
     return own;
   }
