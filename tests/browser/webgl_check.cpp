@@ -208,9 +208,10 @@ TEST_CASE("the web page draws, slides, orbits and resets, and keeps text as text
 }
 
 TEST_CASE("the web page of a costly scene draws from textures until a slider moves") {
-  const Sdf row = Repeat{Sphere{{-1, 0, 0}, 0.2f} | Box{{-1, 0.3f, 0}, {0.2f, 0.1f, 0.1f}},
-                         {0.3f, 0.7f, 0.3f},
-                         {5, 2, 2}};
+  const Sdf row =
+      Repeat{Torus{{-1, 0, 0}, 0.2f, 0.05f} | Box{{-0.7f, 0.3f, 0.2f}, {0.2f, 0.1f, 0.1f}},
+             {0.3f, 0.7f, 0.3f},
+             {5, 2, 2}};
   const Scene scene{row | named(Sphere{{0, -0.7f, 0}, 0.3f}, "ball")};
   REQUIRE(prefers_pruned(scene.root));
   const json result = run_in_chromium(web_page(scene), std::string{use_page_js} + R"js(

@@ -56,7 +56,7 @@ TEST_CASE("instances draw rightly among other shapes, and after edits", "[prune]
   copies.resize(9);
   const Sdf in_view = union_of(copies);
   const Box ground{{1, -0.6f, 1}, {3, 0.2f, 3}};
-  const Sphere cutter{{1, 0.5f, 1}, 0.6f};
+  const Sphere cutter{{1.3f, 0.9f, 1.3f}, 0.2f};
   const Sdf lattice = Repeat{one, {1.1f, 0, 1.6f}, {30, 1, 30}};
   const Sdf ring = translate(PolarRepeat{translate(one, {30, 0, 0}), 130, {0, 1, 0}}, {-29, 0, 1});
   const auto [name, tree, reference] = GENERATE_COPY(table<std::string, Sdf, Sdf>({

@@ -116,6 +116,22 @@ TEST_CASE("a pruned scene is the same on any number of threads", "[prune]") {
     CHECK((one.textures()[i].texels == three.textures()[i].texels));
 }
 
+/// A warp that says nothing of its stretch, so that cells keep its child whole.
+template <Node Child>
+struct Tear : Modifier<Tear<Child>> {
+  Child child;
+
+  static constexpr std::string_view name = "tear";
+  static constexpr auto fields = field_list();
+
+  explicit Tear(Child child_) : child(std::move(child_)) { this->validate(); }
+  template <Scalar T>
+  static Vec3<T> warp(Vec3<T> p) {
+    return p;
+  }
+  [[nodiscard]] static Extent extent(const Bounds& inner, float /*level*/) { return inner; }
+};
+
 TEST_CASE("a scene that prunes badly draws correctly or is refused", "[prune]") {
   const auto pile = [](int count, float k) {
     Sdf tree = Sphere{{0, 0, 0}, 1};
@@ -140,9 +156,9 @@ TEST_CASE("a scene that prunes badly draws correctly or is refused", "[prune]") 
   Viewer cramped{gl::ContextKind::compatibility, tight};
   CHECK(cramped.check(crowd::chain(1500, 7), camera_on({0, 0, 0}, 1), 3) > 5);
   CHECK(cramped.renderer.pruned()->bytes() <= tight.max_bytes);
-  // The middle of a round outline is near all of its edges.
-  const Sdf many_vertices = Offset{Extrude{crowd::gear(60'000, 1), 1}, -0.99999f};
-  CHECK_THROWS_WITH(PrunedScene(many_vertices | good, tight), ContainsSubstring("max_bytes"));
+  const Sdf many_vertices = Tear{scale(Extrude{crowd::gear(60'000), 1}, 1e-3f)};
+  CHECK_THROWS_WITH(PrunedScene(many_vertices | Torus{{0, 0, 0}, 0.02f, 0.001f}, tight),
+                    ContainsSubstring("max_bytes"));
   CHECK_THROWS_WITH(PrunedScene(good, {.max_texture_size = 64}),
                     ContainsSubstring("max_texture_size is 64"));
   CHECK_THROWS_WITH(assemble(PrunedScene{good}, {.soft_shadows = true}),

@@ -258,6 +258,7 @@ class Instances {
     // No one else has it yet. Its parents must sum up what the real subtree would give them.
     auto& record = const_cast<Record&>(*made);
     record.stands_in = true;
+    record.steep = real.steep;
     record.painted = real.painted;
     record.tagged = real.tagged;
     record.mottled = real.mottled;

@@ -102,7 +102,7 @@ class Pruner {
   SDFGL_FLATTEN void pass_combiners(Visit& outer) {
     for (Visit visit = outer;;) {
       const Subtree& subtree = ranges_->subtree(visit.at);
-      if (subtree.mottled) {
+      if (subtree.mixes) {
         visit.band.values.low = -infinity;  // a cut may show any colour from inside
       }
       if (subtree.action != Action::combine && subtree.action != Action::least) {

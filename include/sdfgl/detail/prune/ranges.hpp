@@ -22,6 +22,7 @@ struct Subtree {
   Blend::Type type = Blend::Type::other;
   bool swapped = false;
   bool mottled = false;
+  bool mixes = false;  ///< its coat depends on values below the surface
   bool coated_body = false;
   bool narrows = false;
   bool steep = false;  ///< a leaf with a Lipschitz bound of its own
@@ -129,9 +130,11 @@ class CellRanges {
     if (step.action == Action::combine) {
       own.slope *= step.kind->steep ? step.record->lipschitz(Bounds::everywhere()) : 1;
       own.mottled = step.record->mottled;
+      own.mixes =
+          own.mottled && (blend.type != Blend::Type::cut || step.record->children[1]->coated());
       own.coated_body = step.record->coated() && step.record->children[0]->coated();
     } else {
-      own.mottled = first.mottled || second.mottled;
+      own.mixes = own.mottled = first.mottled || second.mottled;
     }
     return own;
   }
@@ -141,6 +144,7 @@ class CellRanges {
     Subtree own{child.first, child.slope, 0, 0, step.action};
     own.loose = child.loose;
     own.mottled = child.mottled;
+    own.mixes = child.mixes || (own.mottled && step.closes());
     own.narrows = step.kind != nullptr && step.kind->narrows;
     if (step.closes()) {
       own.first = scopes_.back().enter;
@@ -179,7 +183,7 @@ class CellRanges {
     own = {at, outer * (node.steep ? lipschitz_of(node, region) : 1), 0, 0, Action::leave};
     own.torn = true;
     own.narrows = step.kind->narrows;
-    own.mottled = node.mottled;
+    own.mixes = own.mottled = node.mottled;
     own.loose = node.steep || node.stands_in;
     return last;
   }
@@ -195,14 +199,15 @@ class CellRanges {
         continue;
       }
       Interval* out = &tight_[at * cell_count()];
-      // An instance's box tells only where the instance is not.
+      // An instance's box tells only where the instance is not, and how deep it can be.
       const bool has_box = step.record != nullptr && step.record->stands_in;
       const bool whole = subtrees_[at].torn || step.action == Action::leaf;
       for (std::size_t cell = 0; cell < cell_count(); ++cell) {
         const Interval plain = by_slope(at, cell);
         const Interval inner = whole ? Interval{} : from_children(step, at, cell);
         out[cell] =
-            whole && has_box ? Interval{plain.low > 0 ? plain.low : -infinity, infinity}
+            whole && has_box
+                ? Interval{plain.low > 0 || !step.record->steep ? plain.low : -infinity, infinity}
             : has_box || step.record == nullptr
                 ? inner
                 : Interval{glm::max(plain.low, inner.low), glm::min(plain.high, inner.high)};

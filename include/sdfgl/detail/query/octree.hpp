@@ -147,12 +147,20 @@ class Octree final : StepStore {
 
  private:
   static constexpr std::size_t bytes_for_each_step = 16384;
+  static constexpr std::size_t long_list = 8192;
   static constexpr std::uint8_t full_patience = 2;
   static constexpr std::uint32_t split_price = keeps == Keeps::values ? 32 : 1;
 
   const Step* add(const Step& step, std::span<const float> numbers) override {
     std::byte* room = take(bytes_for(numbers), max_depth / 2);
     return room != nullptr ? put(room, step, numbers) : nullptr;
+  }
+
+  /// A long list must be much shorter than its parent's, as such lists soon fill the memory.
+  static bool is_worth_keeping(StepList list, std::uint32_t work, const Cell& parent) {
+    return list.size() > long_list
+               ? work < parent.work / 3
+               : !std::equal(list.begin(), list.end(), parent.list.begin(), parent.list.end());
   }
 
   [[gnu::noinline]] Cell* split(const Octant& place) {
@@ -172,10 +180,12 @@ class Octree final : StepStore {
           keeps == Keeps::values ? halves.exact_list(i) : halves.list(i, {0, 0});
       slopes[i] = glm::max(pruned.slope, 1.0f);
       total += works[i] = work_of(pruned.steps);
-      if (!std::equal(pruned.steps.begin(), pruned.steps.end(), cell.list.begin(),
-                      cell.list.end())) {
+      if (is_worth_keeping(pruned.steps, works[i], cell)) {
         lengths[i] = pruned.steps.size();
         kit->held.insert(kit->held.end(), pruned.steps.begin(), pruned.steps.end());
+      } else if (pruned.steps.size() > long_list) {
+        works[i] = cell.work;
+        slopes[i] = cell.slope;
       }
     }
 

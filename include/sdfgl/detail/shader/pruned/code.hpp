@@ -5,6 +5,7 @@
 #include <sdfgl/cells/scene.hpp>
 #include <sdfgl/detail/shader/common.hpp>
 #include <sdfgl/detail/shader/pruned/interpreter.hpp>
+#include <sdfgl/detail/shader/pruned/legs.hpp>
 #include <sdfgl/detail/shader/pruned/locate.hpp>
 #include <sdfgl/detail/shader/pruned/march.hpp>
 #include <sdfgl/detail/shader/search.hpp>
@@ -93,7 +94,7 @@ SDFGL_COLD inline SceneCode pruned_code(const PrunedScene& scene, const CodeOpti
                              {"single", when(!set.instanced)},
                              {"patience", set.instanced ? "64.0" : "3.0"},
                              // An array's sign holds only a little way beyond its cell.
-                             {"finest", has_arrays ? "side * grid.cell_size / 300.0" : "3.0e38"},
+                             {"finest", has_arrays ? "side / 300.0" : "3.0e38"},
                              {"box", names.box()},
                              {"tighter", ""},
                              {"march", march}});
@@ -114,7 +115,7 @@ SDFGL_COLD inline SceneCode pruned_code(const PrunedScene& scene, const CodeOpti
   code.trace =
       concat({fill(hit_glsl), fill(span_glsl), options.soft ? fill(reach_glsl) : "",
               search_code(names, set.loose(), set.steep), fill(walk_glsl), fill(march_glsl),
-              set.instanced ? fill(leg_glsl) : "",
+              set.instanced ? fill(leg_glsl) + fill(legs_glsl) : "",
               fill(trace_glsl, fill(set.instanced ? instanced_trace_glsl : plain_trace_glsl))});
   return code;
 }
