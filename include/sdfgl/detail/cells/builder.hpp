@@ -108,7 +108,7 @@ class Build {
       }
     };
     CellBox{block.first, block.first + block.side}.each(add, side);
-    if (out.size() == first) {
+    if (out.size() == first || worker.failure) {
       return;
     }
     const auto parts = worker.split(block.list, {centers.data(), out.size() - first},
@@ -126,7 +126,7 @@ class Build {
     for (const Block& quarter : quarters) {
       std::array<glm::vec3, 64> centers;  // NOLINT(*-member-init): written before it is read
       std::size_t count = 0;
-      if (quarter.list.empty()) {
+      if (quarter.list.empty() || worker.failure) {
         continue;
       }
       quarter.cells.each([&](glm::ivec3 cell) { centers[count++] = center_of(cell, 1); });

@@ -43,6 +43,7 @@ struct BuildSettings {
   std::span<const GateTarget> instances;
   BrickBudget& for_bricks;
   std::size_t max_steps;  ///< in all of a worker's programs
+  std::size_t max_items;  ///< of one array
 };
 
 /// One thread's share of a build.
@@ -217,7 +218,10 @@ class CellWorker {
   }
 
   void check_size_of(StepList list, glm::vec3 where) {
-    failure.out_of_room = steps_.size() > settings_.max_steps;
+    failure.out_of_room = steps_.size() > settings_.max_steps ||
+                          std::any_of(list.begin(), list.end(), [&](const Step* step) {
+                            return step->work > static_cast<float>(settings_.max_items);
+                          });
     const auto nodes = list.size() <= limits::cell_steps
                            ? 0
                            : std::count_if(list.begin(), list.end(), [](const Step* step) {
