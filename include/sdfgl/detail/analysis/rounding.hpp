@@ -28,7 +28,7 @@ inline float rounding_size(const Record& root) {
 /// For a shader: the rounding error of those shapes, and of the very largest.
 inline glm::vec2 rounding_errors(const Record& root) {
   return float_step *
-         glm::vec2{rounding_size(root), root.radii.unbounded ? far_away : root.radii.largest};
+         glm::vec2{rounding_size(root), root.radii.unbounded ? far_away : root.radii.widest};
 }
 
 inline float gap_at(const Record& root, glm::vec3 p) {

@@ -79,6 +79,7 @@ class Record {
     float largest = 0;  ///< of the bounded ones
     float carved = 0;   ///< the largest under a meet or a cut
     bool unbounded = false;
+    float widest = 0;  ///< the largest, scaled by the most that any length is
   } radii;
 
   /// Fewer primitives than this are quicker to copy than to share.
@@ -172,8 +173,8 @@ class Record {
       stands_in = stands_in || child.stands_in;
       radii = {glm::min(radii.smallest, child.radii.smallest),
                glm::max(radii.largest, child.radii.largest),
-               glm::max(radii.carved, child.radii.carved),
-               radii.unbounded || child.radii.unbounded};
+               glm::max(radii.carved, child.radii.carved), radii.unbounded || child.radii.unbounded,
+               glm::max(radii.widest, child.radii.widest)};
     }
     if (kind->role == Role::combiner) {
       const bool cuts = blend.type == Blend::Type::cut;
@@ -187,12 +188,12 @@ class Record {
       spelt = glm::max(0.25 * static_cast<double>(item_count()), 1.0);
       radii.unbounded = own.box.unbounded();
       if (own.radius > 0 && own.radius < infinity) {
-        radii.smallest = radii.largest = own.radius;
+        radii.smallest = radii.largest = radii.widest = own.radius;
       }
     } else if (kind->linear) {
-      const float factor = placement().scale;
-      radii = {radii.smallest * factor, radii.largest * factor, radii.carved * factor,
-               radii.unbounded};
+      const Placement own = placement();
+      radii = {radii.smallest * own.scale, radii.largest * own.scale, radii.carved * own.scale,
+               radii.unbounded, radii.widest * own.largest};
     }
     may_reuse = may_reuse || copies > 1;
   }
