@@ -154,7 +154,7 @@ class Assembler {
     constexpr std::string_view trace = "$_trace(origin, direction, span.x, span.y, tolerance, hit)";
     out.put({resumable_ ? resume_start_glsl : "", "\n  $_hit hit;\n"});
     if (resumable_) {
-      out.put({"  bool found = ", trace, ";\n  float reached = $_reached;\n  if (found) {\n"});
+      out.put({"  bool found = ", trace, ";\n", resume_traced_glsl, "  if (found) {\n"});
       write_hit(out);
       out.put({"  }\n", resume_end_glsl, "  if (!found) "});
       write_miss(out);

@@ -26,7 +26,13 @@ uniform vec4 u_resume; // the viewport's corner and width, and the number of pas
 inline constexpr std::string_view resume_start_glsl = R"(  ivec3 viewport = ivec3(u_resume.xyz);
   int pixel = (int(gl_FragCoord.y) - viewport.y) * viewport.z + int(gl_FragCoord.x) - viewport.x;
   bool drawn = u_resume.w > 0.0 && $_resume_at[pixel] == 0.0;
+  float first = span.x;
   if (u_resume.w > 0.0) span.x = drawn ? 1e30 : max(span.x, $_resume_at[pixel]);
+)";
+
+/// Goes after the trace. A pass may have ended on the surface, which is no start within the solid.
+inline constexpr std::string_view resume_traced_glsl = R"(  float reached = $_reached;
+  hit.inside = hit.inside && span.x <= first;
 )";
 
 /// Goes after all other loops. Once the turns are spent, every loop ends after its first.
