@@ -62,17 +62,18 @@ class InlineCode {
     // Named storage needs the most, and its count takes no walk.
     if (other_vectors() + root_.vectors > budget() && vectors_needed(0) > budget()) {
       const bool scene_helps = other_vectors() + pruned_vectors < budget();
-      const bool storage_helps = options_.storage != Storage::baked && other_vectors() <= budget();
-      return concat(
-          {"the tree needs ", vectors_needed(0), " uniform vectors, over the budget of ", budget(),
-           "; set uniform_budget to at least that",
-           !storage_helps                       ? ""
-           : options_.storage == Storage::named ? ", or use Storage::packed or Storage::baked"
-                                                : ", or use Storage::baked",
-           options_.reserved_vectors > 0 ? concat({". The camera, lights and clip planes take ",
-                                                   options_.reserved_vectors, " of them"})
-                                         : "",
-           scene_helps ? way_out : ""});
+      const bool baking_helps = other_vectors() <= budget();
+      const bool packing_helps = other_vectors() + packed_vectors() <= budget();
+      return concat({"the tree needs ", vectors_needed(0), " uniform vectors, over the budget of ",
+                     budget(), "; set uniform_budget to at least that",
+                     packing_helps  ? ", or use Storage::packed or Storage::baked"
+                     : baking_helps ? ", or use Storage::baked"
+                                    : "",
+                     options_.reserved_vectors > 0
+                         ? concat({". The camera, lights and clip planes take ",
+                                   options_.reserved_vectors, " of them"})
+                         : "",
+                     scene_helps ? way_out : ""});
     }
     constexpr std::size_t deepest = 240;
     const bool may_nest = options_.webgl && root_.size > deepest;
@@ -100,10 +101,13 @@ class InlineCode {
   }
 
   std::size_t node_vectors() {
-    if (options_.storage == Storage::named) {
-      return root_.vectors;
-    }
-    if (options_.storage == Storage::packed && packed_vectors_ == 0) {
+    return options_.storage == Storage::named    ? root_.vectors
+           : options_.storage == Storage::packed ? packed_vectors()
+                                                 : 0;
+  }
+
+  std::size_t packed_vectors() {
+    if (packed_vectors_ == 0) {
       Uniforms packed{Storage::packed};
       for (const Occurrence& occurrence : occurrences_of(root_)) {
         packed.add(occurrence, {}, nullptr);
