@@ -121,7 +121,8 @@ bool $_judge(inout $_search ray, $_taps taps, vec4 values, bool carves, out vec3
   if (values.w < -${gap_steps} * ray.grain || close || ray.careful > 0.0 || $_steps >= ${most_steps}) {
     // One step of Newton's method ends much nearer the surface than the tolerance.
     float nearer = ray.value / max(-dot(gradient, ray.direction), 1.0e-9);
-    ray.s = max(clamp(nearer, 8.0 * min(ray.value, 0.0), taps.ahead), -ray.t);
+    float furthest = values.w < ray.value ? taps.ahead : 0.0; // a ray that only grazes stays put
+    ray.s = max(clamp(nearer, 8.0 * min(ray.value, 0.0), furthest), -ray.t);
     return true;
   }
 
@@ -134,7 +135,11 @@ bool $_judge(inout $_search ray, $_taps taps, vec4 values, bool carves, out vec3
   // Only a move across the surface changes the value.
   float across = ${float_step} * dot(abs(ray.start), abs(gradient) + 0.02 * steepness);
   ray.grain = min(across + ray.rounding.x, 2.0 * ray.grain) + 4.0 * ${float_step} * ray.careful;
-  ray.gap = ${gap_steps} * (ray.grain + ray.rounding.x);
+  float gap = ${gap_steps} * (ray.grain + ray.rounding.x);
+  // The gap opens each seam within the solid to a crack. A ray that lies in one moves out, once.
+  vec3 aside = vec3(0.53, 0.67, 0.41) * (ray.gap > 0.0 ? 0.0 : min(16.0 * gap, ray.within.x));
+  ray.start += dot(aside, gradient) < 0.0 ? -aside : aside;
+  ray.gap = gap;
   ray.leeway = 0.0;
   ray.look = ray.careful;
   ray.before = vec2(3.0e38, -1.0);
