@@ -2,6 +2,7 @@
 
 #include <sdfgl/detail/query/closest.hpp>
 #include <sdfgl/detail/query/march.hpp>
+#include <sdfgl/detail/query/normal.hpp>
 #include <sdfgl/detail/query/octree.hpp>
 #include <sdfgl/node/sdf.hpp>
 
@@ -47,10 +48,9 @@ struct Engine {
     }
     Hit hit{march.distance(), march.point(), {}, no_tag, march.from_inside()};
     const StepList list = surface_at(hit.point).list;
-    const glm::dvec3 gradient{Runner<Dual<T>>{program}.run(list, march.point_outside()).gradient()};
-    const double slope = glm::length(gradient);
     const glm::vec3 facing = hit.from_inside ? march.direction() : -march.direction();
-    hit.normal = slope > 0 ? glm::vec3{gradient / slope} : facing;
+    hit.normal = NormalFinder<T>{program}.run(list, hit.point, march.point_outside(), facing,
+                                              gap_at(tree.record(), hit.point));
     if (tree.record().tagged) {
       hit.tag = static_cast<int>(Runner<F32, Channel::tag>{program}.run(list, hit.point).coat().x);
     }

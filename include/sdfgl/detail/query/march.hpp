@@ -62,12 +62,15 @@ class March {
     here_ = locate_(point());
     const auto field = [&](const glm::dvec3& p) { return runner_.run(here_.list, {p}).value; };
     from_inside_ = start_ == 0 && is_inside(field, origin_, gap());
+    // The field may pass the gap only well beyond the bounds, if it understates its distance.
+    end_ = from_inside_ ? double{glm::min(ray.max_distance, far_away)} : end_;
     // Floats cannot tell a ray from one parallel to it beyond this.
     const Span detail = survey_.solid.unbounded() ? span_in(survey_.detailed) : solid;
     const double scene = glm::max(detail.to, size());
     end_ = glm::min(end_,
                     t_ + 4 * (glm::length(origin_) + std::abs(field(at(t_))) + scene) / rounding);
-    return search();
+    const bool found = search();
+    return (seam_from_ >= 0 && search_beside_seam(found)) || found;
   }
 
   [[nodiscard]] bool from_inside() const { return from_inside_; }
@@ -122,9 +125,10 @@ class March {
   /// within the solid leaves it only where the field really is positive.
   Line room(double t, double ahead) {
     const bool gaps = root_.carves && !from_inside_;
+    gap_ = gap();
     Line line = runner_.run(here_.list, {at(t), ahead > 0 ? direction_ : glm::dvec3{0.0},
-                                         ahead > 0 ? ahead : 1, slope(), gaps ? gap() : 0});
-    line.value -= from_inside_ ? gap() : 0;
+                                         ahead > 0 ? ahead : 1, slope(), gaps ? gap_ : 0});
+    line.value -= from_inside_ ? gap_ : 0;
     return from_inside_ ? line.negated() : line;
   }
 
@@ -165,11 +169,48 @@ class March {
       }
       const double stride = glm::min(line.value / bound, glm::max(ahead, line.value / slope()));
       const double blind = steps > patience ? finest * glm::max(size(), t_ - start_) : 0;
+      if (seam_from_ < 0 && line.value < 1.5 * gap_ && stride > 4 * gap_) {
+        seam_from_ = last_t;
+      }
       look = 8 * stride;
       last_t = t_;
       last_room = line.value;
       t_ = glm::min(t_ + glm::max(stride, blind + 1e-15 * t_), cell_end);
     }
+  }
+
+  /// A ray that has run along a zero of the field may have been within a seam, or on its way out
+  /// within a sheet. It had crossed the surface if the rays on both sides of it had. Moves any hit
+  /// that it has `found` back to the first such place, and returns whether there is one.
+  bool search_beside_seam(bool found) {
+    const glm::dvec3 other =
+        std::abs(direction_.x) < 0.6 ? glm::dvec3{9, 2, 1} : glm::dvec3{1, 9, 2};
+    const glm::dvec3 u = glm::normalize(glm::cross(direction_, other));
+    const glm::dvec3 v = glm::cross(direction_, u);
+    const double gap = gap_at(root_, glm::vec3{at(seam_from_)});
+    double end = found ? t_ - 8 * gap : end_;
+    bool moved = false;
+    // One of three ways is well clear of any two seams that cross at a right angle.
+    for (const glm::dvec3& aside : {3.0 * u, 2.6 * v + 1.5 * u, 2.6 * v - 1.5 * u}) {
+      March beside = *this;
+      beside.end_ = end;
+      beside.t_ = glm::max(seam_from_ - 4 * gap, start_);
+      for (int round = 0; round < 64 && beside.t_ < end; ++round) {
+        const double before = beside.t_;
+        beside.t_ += round > 0 ? 2 * gap : 0;
+        beside.origin_ = origin_ + (round % 2 == 0 ? gap : -gap) * aside;
+        beside.here_ = locate_(beside.point());
+        if (!beside.search()) {
+          break;
+        }
+        if (round > 0 && beside.t_ <= before + 4 * gap) {
+          end = t_ = before;
+          fall_ = 1;
+          moved = true;
+        }
+      }
+    }
+    return moved;
   }
 
   /// Finds the crossing before `beyond` by false position, with every third round a bisection.
@@ -187,7 +228,12 @@ class March {
   /// Moves from the surface that the gap gives to the true one.
   bool arrive() {
     const double value = runner_.run(here_.list, {at(t_)}).value;
-    if (fall_ > 0 && std::abs(value) <= 4 * gap()) {
+    if (std::abs(value) > gap_ / 16 && std::abs(value) <= 4 * gap_) {
+      // The last step may have run level for most of its way.
+      const double here = room(t_, 0).value;
+      fall_ = glm::max(fall_, (here - room(t_ + gap_, 0).value) / gap_);
+    }
+    if (fall_ > 0 && std::abs(value) <= 4 * gap_) {
       t_ = glm::clamp(t_ + (from_inside_ ? -value : value) / fall_, 0.0, end_);
     }
     return true;
@@ -201,7 +247,9 @@ class March {
   glm::dvec3 origin_{0.0};
   glm::dvec3 direction_{0.0};
   double t_ = 0, start_ = 0, end_ = 0;
-  double fall_ = 0;  ///< how fast the room shrinks along the ray
+  double fall_ = 0;        ///< how fast the room shrinks along the ray
+  double gap_ = 0;         ///< at the last sample
+  double seam_from_ = -1;  ///< where the ray first ran along a zero of the field
   bool from_inside_ = false;
 };
 

@@ -2,131 +2,182 @@
 
 #include <sdfgl/detail/query/march.hpp>
 
+#include <algorithm>
+#include <array>
 #include <optional>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
 
+/// The corners of a tetrahedron that lines up with no likely seam. Each is about 10 long.
+inline std::array<glm::dvec3, 4> askew_ways() {
+  return {{{7, 5, 3}, {-3, 7, -5}, {4, -6, -7}, {-7, -5, 6}}};
+}
+
 /// A point of the surface.
 struct Foot {
   glm::vec3 point{0.0f};
   glm::vec3 normal{0.0f};  ///< toward the target's side
-  float distance = 0;      ///< from the target
+  double distance = 0;     ///< from the target
 };
 
-/// Finds points of the surface that are nearer to a target than any around them. `Field` gives
-/// (gradient, value) at a point, and `List` the steps that hold there.
+/// What the field at a point says of the surface, if that is flat.
+struct Tangent {
+  glm::vec3 normal{0.0f};  ///< toward the target's side, or zero if there is no gradient
+  double height = 0;       ///< of the point, along that
+};
+
+/// Finds points of the surface, and moves them toward a target. `Field` gives (gradient, value) at
+/// a point, and `List` the steps that hold there.
 template <std::invocable<glm::vec3> Field, std::invocable<glm::vec3> List>
 class SurfaceWalk {
  public:
   const Record& root;
   const glm::vec3 target;
-  const Field& field;
   const float value;  ///< at the target
-  bool inside = false;
 
-  SurfaceWalk(const Record& tree, const Survey& survey, const Field& duals, const List& list,
+  SurfaceWalk(const Record& tree, const Survey& survey, const Field& field, const List& list,
               LineRunner& runner, glm::vec3 from)
-      : root(tree), target(from), field(duals), value(field(from).w), list_(list), runner_(runner) {
+      : root(tree),
+        target(from),
+        value(field(from).w),
+        field_(field),
+        list_(list),
+        runner_(runner) {
     const float size = glm::length(target) + glm::abs(value);
     tolerance_ = 1e-6f * size;
-    loosest_ = 1e-5f * (size + survey.size);
-    inside = is_finite(size) &&
-             is_inside([&](const glm::dvec3& p) { return exact(p); }, target, gap_at(root, target));
+    loosest_ = 1e-6f * (2 * size + survey.size + root.radii.widest);
+    const double gap = gap_at(root, target);
+    const auto exact = [&](const glm::dvec3& p) { return run(list_(glm::vec3{p}), p); };
+    inside_ = std::abs(double{value}) > 4 * gap ? value < 0
+                                                : is_finite(size) && is_inside(exact, target, gap);
   }
 
-  /// Newton's method. Rounding in a large scene may keep it from the tolerance, but not by much.
-  [[nodiscard]] std::optional<Foot> project(glm::vec3 p) const {
+  /// The least distance near `p` that is sure to be more than rounding.
+  [[nodiscard]] double rounding_at(glm::vec3 p) const { return gap_at(root, p) + tolerance_ / 64; }
+
+  [[nodiscard]] Foot foot_at(const glm::dvec3& p, glm::vec3 normal) const {
+    const glm::vec3 point{p};
+    return {point, normal, glm::distance(glm::dvec3{point}, glm::dvec3{target})};
+  }
+
+  [[nodiscard]] Tangent tangent_at(const glm::dvec3& p) const {
+    const glm::vec4 sample = (inside_ ? -1.0f : 1.0f) * field_(glm::vec3{p});
+    const float slope = glm::length(glm::vec3{sample});
+    return slope > 1e-12f ? Tangent{glm::vec3{sample} / slope, sample.w / slope}
+                          : Tangent{glm::vec3{0.0f}, sample.w};
+  }
+
+  /// A list's value in double precision.
+  [[nodiscard]] double run(StepList list, const glm::dvec3& p, double gap = 0) const {
+    return runner_.run(list, {.point = p, .gap = gap}).value;
+  }
+
+  /// Newton's method, which may end on a sheet or a seam; see `confirm`. Rounding in a large scene
+  /// may keep it from the tolerance, but not by much. It gives up if the surface seems further
+  /// than `within`.
+  [[nodiscard]] std::optional<Foot> project(glm::vec3 p, float within = infinity) const {
     std::optional<Foot> best;
-    float best_slope = 1;
-    float least = loosest_;
-    for (int round = 0, stalled = 0; round < 64 && stalled < 3; ++round) {
-      const glm::vec4 sample = field(p);
-      const float slope = glm::length(glm::vec3{sample});
-      if (!is_finite(slope + sample.w) || slope < 1e-12f) {
-        best = sample.w == 0 ? Foot{p, glm::vec3{0.0f}, glm::distance(p, target)} : best;
+    double least = loosest_;
+    for (int round = 0, stalled = 0; round < 64 && stalled < 5; ++round) {
+      const Tangent seen = tangent_at(p);
+      if (!is_finite(seen.height) || seen.normal == glm::vec3{0.0f}) {
+        return seen.height == 0 ? foot_at(p, seen.normal) : best;
+      }
+      if (std::abs(seen.height) > double{within}) {
         break;
       }
-      const glm::vec3 normal = glm::vec3{sample} / slope;
-      const float step = sample.w / slope;
-      if (glm::abs(step) < least) {
-        least = glm::abs(step);
-        best = Foot{p, inside ? -normal : normal, glm::distance(p, target)};
-        best_slope = slope;
+      if (std::abs(seen.height) < least) {
+        least = std::abs(seen.height);
+        best = foot_at(p, seen.normal);
       } else {
         stalled += best ? 1 : 0;
       }
-      if (best && least <= glm::min(tolerance_, gap_at(root, p) / 8)) {
+      if (best && least <= double{glm::min(tolerance_, gap_at(root, p) / 8)}) {
         break;
       }
-      p -= step * normal;
-    }
-    return best && is_real(*best, best_slope) ? best : std::nullopt;
-  }
-
-  /// Slides along the surface, and along any edge that it comes to, while that helps.
-  [[nodiscard]] Foot slide(Foot best) const {
-    std::optional<glm::vec3> wall;
-    float share = 1;
-    for (int round = 0; round < 256; ++round) {
-      const glm::vec3 gap = target - best.point;
-      const glm::vec3 edge =
-          wall ? glm::normalize(glm::cross(best.normal, *wall)) : glm::vec3{0.0f};
-      const glm::vec3 way =
-          wall ? edge * glm::dot(gap, edge) : gap - best.normal * glm::dot(gap, best.normal);
-      const float small = 4 * tolerance_ + gap_at(root, best.point);
-      if (!wall && glm::length(way) <= 25 * small) {
-        break;  // straight below the target, as on any exact field
-      }
-      if (share * glm::length(way) <= small) {
-        if (wall || !(wall = wall_at(best, glm::normalize(way), small))) {
-          break;
-        }
-        share = 1;
-        continue;
-      }
-      const std::optional<Foot> next = project(best.point + share * way);
-      if (next && next->distance < best.distance - tolerance_ / 8) {
-        best = *next;
-        share = wall ? 1 : share;
-        wall.reset();
-      } else {
-        share /= 2;
-      }
+      p -= static_cast<float>(seen.height) * seen.normal;
     }
     return best;
   }
 
- private:
-  [[nodiscard]] double exact(const glm::dvec3& p, double gap = 0) const {
-    return runner_.run(list_(glm::vec3{p}), {.point = p, .gap = gap}).value;
+  /// Whether the target's side really is in front of a foot, as it is not at a seam.
+  [[nodiscard]] bool is_open(const Foot& foot) const {
+    return tangent_at(foot.point + static_cast<float>(rounding_at(foot.point)) * foot.normal)
+               .height > 0;
   }
 
-  /// Whether the field changes sign there, or else a shape of no thickness lies there.
-  [[nodiscard]] bool is_real(const Foot& foot, float slope) const {
-    if (!inside && !root.carves) {
+  /// Whether the far side lies right beside a foot, or else a shape of no thickness lies there. A
+  /// sheet may have given the foot its normal, which this puts right.
+  [[nodiscard]] bool confirm(Foot& foot) const {
+    if (!inside_ && !root.carves) {
       return true;
     }
-    const double gap = gap_at(root, foot.point);
     const glm::dvec3 p = foot.point;
-    const double here = exact(p);
-    const glm::dvec3 behind = p - glm::dvec3{foot.normal} * ((2 * gap + std::abs(here)) / slope);
-    return inside ? exact(behind) > gap / 2
-                  : exact(behind) < -gap / 2 || exact(p, gap) - here < gap / 16;
+    const double gap = rounding_at(foot.point);
+    const glm::dvec3 ahead = 2 * gap * glm::dvec3{foot.normal};
+    const auto is_beyond = [&](const glm::dvec3& offset) {
+      const Tangent seen = tangent_at(p + offset);
+      const bool beyond = seen.height < -gap / 4;
+      foot.normal = beyond && glm::dot(seen.normal, foot.normal) < 0.5f ? seen.normal : foot.normal;
+      return beyond;
+    };
+    // Those that lean aside are for a foot on an edge, or where a seam meets the surface.
+    const auto leans_beyond = [&](const glm::dvec3& way) {
+      return is_beyond(gap / 6 * way - ahead);
+    };
+    const auto ways = askew_ways();
+    if (is_beyond(-ahead) || is_beyond(ahead) ||
+        std::any_of(ways.begin(), ways.end(), leans_beyond)) {
+      return true;
+    }
+    const StepList list = list_(foot.point);
+    const double widened = inside_ ? gap : run(list, p, gap);
+    return widened < gap / 3 && widened - run(list, p) < gap / 16;
   }
 
-  /// The normal of the face that stops a slide from `foot` along `way`.
-  [[nodiscard]] std::optional<glm::vec3> wall_at(const Foot& foot, glm::vec3 way,
-                                                 float step) const {
-    const glm::vec3 gradient{field(foot.point + 2 * step * way - 8 * step * foot.normal)};
-    const float across = glm::length(glm::cross(gradient, foot.normal));
-    return across > 0.05f * glm::length(gradient) ? std::optional{gradient} : std::nullopt;
+  /// Moves a foot over a smooth face while that helps. Returns whether it ends straight below the
+  /// target, as it starts on any exact field; if not, an edge is likely in the way.
+  bool slide(Foot& best) const {
+    float share = 1;
+    for (int round = 0, failures = 0; round < 64 && failures < 2; ++round) {
+      const glm::vec3 way = way_from(best);
+      if (is_below(best)) {
+        return true;
+      }
+      std::optional<Foot> next = project(best.point + share * way);
+      // How fast the way shrinks shows how far the best step would have gone.
+      const float shrunk = next ? 1 - glm::dot(way_from(*next), way) / glm::dot(way, way) : 4;
+      if (next && next->distance < best.distance && confirm(*next)) {
+        best = *next;
+        share /= glm::clamp(shrunk, 0.25f, 4.0f);
+        failures = 0;
+      } else {
+        share /= glm::clamp(shrunk, 2.0f, 16.0f);
+        ++failures;
+      }
+    }
+    return false;
   }
 
+  [[nodiscard]] bool is_below(const Foot& foot) const {
+    return double{glm::length(way_from(foot))} <=
+           4 * rounding_at(foot.point) + 1e-4 * foot.distance;
+  }
+
+  /// From a foot to the point of its tangent plane that is nearest to the target.
+  [[nodiscard]] glm::vec3 way_from(const Foot& foot) const {
+    const glm::vec3 gap = target - foot.point;
+    return gap - foot.normal * glm::dot(gap, foot.normal);
+  }
+
+ private:
+  const Field& field_;
   const List& list_;
   LineRunner& runner_;
   float tolerance_ = 0, loosest_ = 0;
+  bool inside_ = false;
 };
 
 }  // namespace sdfgl::detail

@@ -1,0 +1,106 @@
+#pragma once
+
+// The normal at a hit. Where a seam or a sheet meets a face, the gradient may be theirs. Only
+// across a real face does the value change sign.
+
+#include <sdfgl/detail/query/runner.hpp>
+
+#include <array>
+
+#include <sdfgl/detail/core/macros_off.inc>
+
+namespace sdfgl::detail {
+
+template <Scalar T>
+class NormalFinder {
+ public:
+  explicit NormalFinder(const Program& program) : runner_(program) {}
+
+  /// `list` holds around the hit at `point`. `outside` is just outside the solid along the ray, and
+  /// `facing` is the way along the ray that leads there. analysis/rounding.hpp describes the gap.
+  glm::vec3 run(StepList list, glm::vec3 point, glm::vec3 outside, glm::vec3 facing, float gap) {
+    list_ = list;
+    gap_ = gap;
+    const auto [at, before] = sample<2>({point, outside});
+    if (is_face(point, at.normal)) {
+      return at.normal;
+    }
+    // Look for the face a little to one side.
+    constexpr std::size_t count = 8;
+    const std::array<glm::vec3, count> ways{{{3, 4, 2},
+                                             {-3, 2, 4},
+                                             {4, -3, 2},
+                                             {2, 3, -4},
+                                             {-4, -2, 3},
+                                             {2, -4, -3},
+                                             {-3, 4, -2},
+                                             {4, 2, 3}}};
+    for (std::size_t i = 0; i < count; ++i) {
+      const glm::vec3 normal =
+          face_between(point + 1.5f * gap * ways[i], point - 1.2f * gap * ways[(i + 3) % count]);
+      if (glm::dot(normal, facing) > 0 && is_face(point, normal)) {
+        return normal;
+      }
+    }
+    // This is an edge, or a wall that is thinner than the gap.
+    return glm::dot(at.normal, before.normal) > 0.5f ? at.normal
+           : before.normal != glm::vec3{0.0f}        ? before.normal
+                                                     : facing;
+  }
+
+ private:
+  struct Sample {
+    glm::vec3 point{0.0f};
+    glm::vec3 normal{0.0f};  ///< zero if there is no gradient
+    float value = 0;
+  };
+
+  static bool straddle(const Sample& a, const Sample& b) { return (a.value < 0) != (b.value < 0); }
+
+  template <std::size_t count>
+  std::array<Sample, count> sample(const std::array<glm::vec3, count>& points) {
+    std::array<Sample, count> out;
+    const auto point = [&](std::size_t i) { return points[i]; };
+    runner_.run(list_, 0, count, point, [&](std::size_t i, auto result) {
+      const glm::dvec3 gradient{result.gradient()};
+      const double slope = glm::length(gradient);
+      out[i] = {points[i], slope > 0 ? glm::vec3{gradient / slope} : glm::vec3{0.0f},
+                result.distance()};
+    });
+    return out;
+  }
+
+  /// Whether the solid lies behind a plane and not in front, at two places beside `point`.
+  bool is_face(glm::vec3 point, glm::vec3 normal) {
+    if (normal == glm::vec3{0.0f}) {
+      return false;
+    }
+    const glm::vec3 other = glm::abs(normal.x) < 0.6f ? glm::vec3{9, 4, 2} : glm::vec3{2, 9, 4};
+    const glm::vec3 u = 2 * gap_ * glm::normalize(glm::cross(normal, other));
+    const glm::vec3 v = glm::cross(normal, u);
+    const glm::vec3 up = 1.5f * gap_ * normal;
+    const auto seen = sample<4>({point + u + up, point + v + up, point + u - up, point + v - up});
+    return seen[0].value > 0 && seen[1].value > 0 && seen[2].value < 0 && seen[3].value < 0;
+  }
+
+  /// The normal where the sign changes between two points, or zero.
+  glm::vec3 face_between(glm::vec3 from, glm::vec3 to) {
+    auto [a, b] = sample<2>({from, to});
+    if (!straddle(a, b)) {
+      return glm::vec3{0.0f};
+    }
+    for (int round = 0; round < 5; ++round) {
+      const Sample middle = sample<1>({0.5f * (a.point + b.point)})[0];
+      (straddle(a, middle) ? b : a) = middle;
+    }
+    return a.normal;
+  }
+
+  Runner<Dual<T>> runner_;
+  StepList list_;
+  float gap_ = 0;
+};
+
+}  // namespace sdfgl::detail
+
+#include <sdfgl/detail/core/macros_on.inc>
