@@ -34,7 +34,7 @@ endfunction()
 # The slowest come first, so that they run side by side.
 add_suite(catalogue "^(shapes|ops|testing|shader/inline)/")
 add_suite(scene "^(query|prune|io)/")
-add_suite(render "^(shader|gl|coin)/")
+add_suite(render "^(shader|gl|coin|solid)/")
 add_suite(core ".")
 target_sources(scene_tests PRIVATE ../examples/own_node/nodes_test.cpp)
 

@@ -1,3 +1,5 @@
+#include <sdfgl/sdfgl.hpp>
+
 #include "query/fixtures.hpp"
 
 #include <glm/ext/matrix_clip_space.hpp>
@@ -104,6 +106,61 @@ TEST_CASE("a ray that starts inside finds its way out") {
   CHECK(glm::distance(hit.normal, {0.6f, 0, 0.8f}) < 1e-6f);
   CHECK(reach(ball, {0, 0, 1}, {0, 0, -1}) == 0);
   CHECK(misses(ground, {0, -1, 0}, {1, -1, 0}));
+}
+
+TEST_CASE("a ray that starts on the surface hits it at once, or goes on") {
+  const Evaluator scene{Box{{0, 0, 0}, {1, 1, 1}} - Box{{0, 1, 0}, {0.5f, 0.5f, 0.5f}}};
+  const Hit inward = scene.raycast({1, 0, 0}, {-1, 0.1f, 0}).value();
+  CHECK(inward.distance == 0);
+  CHECK(inward.normal == glm::vec3{1, 0, 0});
+  const auto outward = scene.raycast({1, 0, 0}, {1, 0, 0});
+  CHECK((!outward || (outward->distance == 0 && outward->normal == glm::vec3{1, 0, 0})));
+  CHECK(!scene.raycast({1.0001f, 0, 0}, {1, 0, 0}));
+  CHECK(scene.raycast({-0.4999f, 0.75f, 0}, {1, 0, 0}).value().distance == Approx(0.9999));
+  CHECK(scene.raycast({0.9999f, 0, 0}, {-1, 0, 0}).value().distance == Approx(1.9999));
+}
+
+TEST_CASE("a ray ends at its greatest distance, from either side") {
+  const Evaluator scene{GENERATE(Sdf{ball}, Sdf{ball - Sphere{{9, 0, 0}, 1}})};
+  CHECK(!scene.raycast({0, 0, 0}, {0, 0, 1}, 0.9999f));
+  CHECK(scene.raycast({0, 0, 0}, {0, 0, 1}, 1.0001f).value().distance == close_to(1));
+  CHECK(!scene.raycast({0, 0, 3}, {0, 0, -1}, 1.9999f));
+  CHECK(scene.raycast({0, 0, 3}, {0, 0, -1}, 2.0001f).value().distance == close_to(2));
+  CHECK(!scene.raycast({0, 0, 3}, {0, 0, -1}, 0));
+  CHECK(!scene.raycast({0, 0, 0}, {0, 0, -1}, 0));
+}
+
+TEST_CASE("rays meet shapes of no size") {
+  CHECK(reach(Sphere{{1, 2, 3}, 0}, {1, 2, 9}, {0, 0, -1}) == close_to(6));
+  CHECK(misses(Sphere{{1, 2, 3}, 0}, {1.001f, 2, 9}, {0, 0, -1}));
+  CHECK(reach(Box{{0, 0, 0}, {1, 0, 0}}, {0.5f, 3, 4}, {0, -3, -4}) == close_to(5));
+  CHECK(reach(Box{{0, 0, 0}, {1, 0, 1}}, {-3, 0, 0}, {1, 0, 0}) == close_to(2));
+  const Hit skin = Evaluator{Shell{ball, 0}}.raycast({0.6f, 0, 0}, {0, 0, 1}).value();
+  CHECK(skin.distance == close_to(0.8));
+  CHECK(!skin.from_inside);
+  CHECK(glm::distance(skin.normal, {-0.6f, 0, -0.8f}) < 1e-4f);
+}
+
+TEST_CASE("rays in unbounded trees") {
+  const Plane below{{0, -1, 0}, {0, 1, 0}};
+  const Sdf pit = ground - Box{{0, -1, 0}, {1, 1, 1}};
+  CHECK(reach(pit, {0, 1e4f, 0}, {0, -1, 0}) == close_to(10002));
+  CHECK(reach(pit, {-1e3f, -1, 0}, {1, 0, 0}) == close_to(999));
+  CHECK(reach(pit, {5, -1e3f, 0}, {0, 1, 0}) == close_to(1000));
+  CHECK(misses(pit, {5, -1, 0}, {1, 0, 0}));
+  CHECK(reach(ground - below, {0, -9, 0}, {3, 4, 0}) == close_to(10));
+  CHECK(misses(ground - ground, {0, 5, 0}, {1, -1, 0}));
+  CHECK(misses(ground - ground, {0, 0, 0}, {1, 0, 0}));
+  CHECK(misses(ground & Plane{{0, 0, 0}, {0, -1, 0}}, {0.3f, 5, 0}, {1, -2, 0.5f}));
+  CHECK(reach(Circle{{0, 0}, 1}, {-4, 0, 100}, {3, 0, 4}) == close_to(5));
+}
+
+TEST_CASE("rays leave fields that understate their distance") {
+  const Sdf disc = scale(ball, {100, 0.1f, 100});
+  CHECK(reach(disc, {0, 0, 0}, {1, 0, 0}) == Approx(100));
+  CHECK(reach(disc, {0, 0, 0}, {0, 1, 0}) == Approx(0.1));
+  CHECK(reach(Cautious{}, {0.6f, 0, 0}, {0, 0, 1}) == close_to(0.8));
+  CHECK(reach(SteepBall{}, {0.6f, 0, 0}, {0, 0, 1}) == close_to(0.8));
 }
 
 TEST_CASE("rays agree with a fine search in double, one at a time or many") {

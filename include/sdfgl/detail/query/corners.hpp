@@ -43,6 +43,12 @@ class CornerSearch {
     Wedge wedge;
     std::optional<Foot> best;
     std::optional<Foot> face = from;
+    // Behind a face that looks away from the target, there is another.
+    if (!walk_.faces_target(from)) {
+      face = crossing(anchor, target_, anchor, tangent_at(anchor));
+      best = face && face->distance < limit ? face : best;
+      limit = best ? best->distance : limit;
+    }
     for (int round = 0; face && round < 48; ++round) {
       const glm::dvec3 normal{face->normal};
       if (!wedge.add({normal, glm::dot(normal, glm::dvec3{face->point} - target_)}) ||

@@ -96,7 +96,8 @@ class March {
 
   [[nodiscard]] glm::dvec3 at(double t) const { return origin_ + t * direction_; }
   [[nodiscard]] double size() const { return static_cast<double>(survey_.size); }
-  [[nodiscard]] double gap() const { return gap_at(root_, point()); }
+  /// Planes have no size, so at the origin the gap could vanish.
+  [[nodiscard]] double gap() const { return glm::max(gap_at(root_, point()), 1e-30f); }
 
   [[nodiscard]] Span span_in(const Bounds& box, double slack = 1) const {
     Span span;

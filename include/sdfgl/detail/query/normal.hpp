@@ -22,7 +22,7 @@ class NormalFinder {
     list_ = list;
     gap_ = gap;
     const auto [at, before] = sample<2>({point, outside});
-    if (is_face(point, at.normal)) {
+    if (is_face(point, at.normal, {9, 4, 2})) {
       return at.normal;
     }
     // Look for the face a little to one side.
@@ -36,10 +36,10 @@ class NormalFinder {
                                              {-3, 4, -2},
                                              {4, 2, 3}}};
     for (std::size_t i = 0; i < count; ++i) {
-      const glm::vec3 normal =
+      const Sample face =
           face_between(point + 1.5f * gap * ways[i], point - 1.2f * gap * ways[(i + 3) % count]);
-      if (glm::dot(normal, facing) > 0 && is_face(point, normal)) {
-        return normal;
+      if (glm::dot(face.normal, facing) > 1e-3f && is_face(face.point, face.normal, ways[i])) {
+        return face.normal;
       }
     }
     // This is an edge, or a wall that is thinner than the gap.
@@ -71,29 +71,30 @@ class NormalFinder {
   }
 
   /// Whether the solid lies behind a plane and not in front, at two places beside `point`.
-  bool is_face(glm::vec3 point, glm::vec3 normal) {
-    if (normal == glm::vec3{0.0f}) {
+  /// They lie along and across `way`.
+  bool is_face(glm::vec3 point, glm::vec3 normal, glm::vec3 way) {
+    const glm::vec3 across = glm::cross(normal, way);
+    if (glm::dot(across, across) < 1e-4f) {
       return false;
     }
-    const glm::vec3 other = glm::abs(normal.x) < 0.6f ? glm::vec3{9, 4, 2} : glm::vec3{2, 9, 4};
-    const glm::vec3 u = 2 * gap_ * glm::normalize(glm::cross(normal, other));
+    const glm::vec3 u = 2 * gap_ * glm::normalize(across);
     const glm::vec3 v = glm::cross(normal, u);
     const glm::vec3 up = 1.5f * gap_ * normal;
     const auto seen = sample<4>({point + u + up, point + v + up, point + u - up, point + v - up});
     return seen[0].value > 0 && seen[1].value > 0 && seen[2].value < 0 && seen[3].value < 0;
   }
 
-  /// The normal where the sign changes between two points, or zero.
-  glm::vec3 face_between(glm::vec3 from, glm::vec3 to) {
+  /// Where the sign changes between two points. If it does not, the result has no normal.
+  Sample face_between(glm::vec3 from, glm::vec3 to) {
     auto [a, b] = sample<2>({from, to});
     if (!straddle(a, b)) {
-      return glm::vec3{0.0f};
+      return {};
     }
     for (int round = 0; round < 5; ++round) {
       const Sample middle = sample<1>({0.5f * (a.point + b.point)})[0];
       (straddle(a, middle) ? b : a) = middle;
     }
-    return a.normal;
+    return a;
   }
 
   Runner<Dual<T>> runner_;

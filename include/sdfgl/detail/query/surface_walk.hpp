@@ -161,9 +161,13 @@ class SurfaceWalk {
     return false;
   }
 
+  [[nodiscard]] bool faces_target(const Foot& foot) const {
+    return double{glm::dot(foot.normal, target - foot.point)} >= -rounding_at(foot.point);
+  }
+
   [[nodiscard]] bool is_below(const Foot& foot) const {
-    return double{glm::length(way_from(foot))} <=
-           4 * rounding_at(foot.point) + 1e-4 * foot.distance;
+    return faces_target(foot) && double{glm::length(way_from(foot))} <=
+                                     4 * rounding_at(foot.point) + 1e-4 * foot.distance;
   }
 
   /// From a foot to the point of its tangent plane that is nearest to the target.
