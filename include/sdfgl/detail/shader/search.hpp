@@ -84,7 +84,7 @@ struct $_taps {
 };
 
 // Moves the search's start to its candidate. No tap behind goes much further than 30 `finest`.
-$_taps $_plan(inout $_search ray, float finest) {
+$_taps $_plan(inout $_search ray, float finest, bool carves) {
   float error = $_error(ray);
   ray.start += ray.s * ray.direction;
   ray.t += ray.s;
@@ -96,9 +96,9 @@ $_taps $_plan(inout $_search ray, float finest) {
   ray.grain = spacing + ray.rounding.x;
 
   // Whole multiples of a power of two lead to points that floats can hold. Taps that lie back along
-  // the ray straddle no thin sheet or seam.
+  // the ray straddle no thin sheet or seam, and short ones seldom feel a sheet beside them.
   float unit = min(ray.within.x, finest);
-  float size = (ray.within.y > 0.0 ? 3.0 : 0.4) * unit + spacing + 16.0 * min(ray.grain, ray.rounding.y);
+  float size = (ray.within.y > 0.0 ? (carves ? 0.75 : 3.0) : 0.4) * unit + spacing + 16.0 * min(ray.grain, ray.rounding.y);
   size = exp2(floor(log2(size)));
   vec3 weights = floor(min(2.0 / max(ray.fall, 0.25), 24.0 * unit / size) * abs(ray.direction) + 0.5);
   vec3 aside = size - 2.0 * size * step(0.0, ray.direction);
@@ -114,6 +114,14 @@ bool $_judge(inout $_search ray, $_taps taps, vec4 values, bool carves, out vec3
                   (taps.aside / (taps.aside.x * taps.aside.x));
   float steepness = length(gradient);
   normal = steepness > 1.0e-18 ? gradient / steepness : -ray.direction;
+
+  // A sheet that stands on a face may be nearer to the taps than the face is. Then the field falls
+  // faster ahead than they say, and the search goes on with a finer tolerance.
+  float excess = ray.value + 1.2 * taps.ahead * dot(gradient, ray.direction) - values.w;
+  if (carves && min(excess, -values.w) > 2.0 * ray.grain && ray.within.x > 8.0 * ray.grain && $_steps < ${most_steps}) {
+    ray.within /= 16.0;
+    return false;
+  }
 
   // With no cuts there are no false sheets, so it is enough to be near, if not near a thin one.
   bool close = !carves && ray.value < ray.within.x * steepness &&

@@ -59,7 +59,7 @@ for (int turn = 0; turn < 4096; ++turn) {
   if ($_bounding) {
     if (!(ray.s <= ray.end)) break;
     if (!candidate && $_steps < ${most_steps}) continue;
-    taps = $_plan(ray, 3.0e38);
+    taps = $_plan(ray, 3.0e38, ${carves});
     $_bounding = false;
     $_offsets = vec4(1.0);
 ${turns?}    // A run takes two taps. Far from the origin, only an offset keeps its precision in a matrix.

@@ -97,7 +97,7 @@ ${single?}      $_reached = t + ray.t + ray.s;
 
 // Whether a candidate is a hit.
 bool $_confirm(float program, inout $_search ray, float side, out vec3 normal) {
-  $_taps taps = $_plan(ray, ${finest});
+  $_taps taps = $_plan(ray, ${finest}, $_carves);
   vec4 values = vec4(0.0);
   vec3 first = taps.back + vec3(taps.aside.x, 0.0, 0.0);
   vec3 second = taps.back + vec3(0.0, taps.aside.y, 0.0);
