@@ -39,12 +39,16 @@ inline Crossing crossing_of(const std::optional<Hit>& hit) {
   return hit ? Crossing{hit->distance, hit->normal} : Crossing{};
 }
 
+/// Whether a point is within a distance of an edge that a model's rays may not show.
+using Edges = std::function<bool(const glm::dvec3&, double)>;
+
 /// Counts answers that a model rules out. A hit must come after the solid grown by the tolerance,
 /// and before the solid shrunk by it, so only a ray that passes so near an edge has a choice.
 struct Verdict {
+  Edges edges{};
   int wrong = 0;
   int faces = 0;  ///< hits so far from any edge that their normals were checked
-  std::string first_faults;
+  std::string first_faults{};
 
   /// A normal may be blurred within `blur` of an edge.
   void add(const Model& model, const Ray& ray, const Crossing& seen, double tolerance,
@@ -60,7 +64,8 @@ struct Verdict {
     const Crossing outer = model(path, blur), inner = model(path, -blur);
     const double depth = (outer.t - inner.t) * glm::dot(path.direction, outer.normal);
     const double bend = glm::distance(outer.normal, inner.normal);
-    const bool one_face = outer.t > 0 && bend < 0.02 && std::abs(depth - 2 * blur) < 0.2 * blur;
+    const bool one_face = outer.t > 0 && bend < 0.02 && std::abs(depth - 2 * blur) < 0.2 * blur &&
+                          !(edges && edges(path.at(seen.t), blur));
     faces += one_face;
     if (!(std::abs(glm::length(seen.normal) - 1) < 1e-3) ||
         (one_face && !(glm::distance(seen.normal, outer.normal) < 0.06))) {
@@ -130,13 +135,14 @@ class Studio {
   }
 
   /// Checks each pixel's ray on the CPU and in both pictures. Returns the fewest hits on faces.
-  int check(const Sdf& tree, const Model& model, const Camera& camera, int side = 49) {
+  int check(const Sdf& tree, const Model& model, const Camera& camera, int side = 49,
+            const Edges& edges = {}) {
     const std::vector<Ray> rays = rays_of(camera, side);
     const Evaluator evaluator{tree};
     const double size = 2 * double{detail::rounding_size(tree.record())};
     // A shader has a tolerance of 1/32,768 of the width of the view, where the ray ends.
     const auto judge = [&](const char* how, const auto& see, double shader_share) {
-      Verdict verdict;
+      Verdict verdict{edges};
       for (std::size_t i = 0; i < rays.size(); ++i) {
         const Path path = path_of(rays[i]);
         const Crossing seen = see(i, path);

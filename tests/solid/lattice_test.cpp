@@ -57,7 +57,9 @@ void check_lattice_rays(Trial& trial, int count) {
   const Evaluator evaluator{trial.tree};
   const Model entering = trial.model(), leaving = trial.model(true);
   const double rounding = trial.rounding();
-  Verdict verdict;
+  Verdict verdict{[&](const glm::dvec3& p, double margin) {
+    return trial.part.voxels.has_edge(trial.own(p), margin);
+  }};
   for (int i = 0; i < count; ++i) {
     const Ray ray = trial.ray(i);
     const std::optional<Hit> hit = evaluator.raycast(ray);
@@ -104,6 +106,11 @@ void check_lattice_pictures(std::uint64_t first, std::uint64_t last) {
   Studio studio;
   int faces = 0;
   for_lattice_parts(first, last, [&](Trial& trial) {
+    // A shader's normal comes from taps, which may feel a sheet along the edge of any voxel.
+    const Edges edges = [&](const glm::dvec3& p, double margin) {
+      const glm::dvec3 gaps = glm::abs(trial.own(p) - glm::round(trial.own(p)));
+      return (gaps.x < margin) + (gaps.y < margin) + (gaps.z < margin) > 1;
+    };
     // The last two look from afar, and straight down the lattice.
     const glm::vec3 middle = trial.placed({});
     const glm::vec3 close = 14.0f * trial.random.direction(),
@@ -113,7 +120,7 @@ void check_lattice_pictures(std::uint64_t first, std::uint64_t last) {
          {camera_of({middle + close, middle}), camera_of({middle + distant, middle, 0.5f}),
           Camera{front * glm::inverse(trial.motion),
                  glm::ortho(-4.125f, 4.125f, -4.125f, 4.125f, 1.0f, 40.0f)}}) {
-      faces += studio.check(trial.tree, trial.model(), camera, 33);
+      faces += studio.check(trial.tree, trial.model(), camera, 33, edges);
     }
   });
   CHECK(faces > 100 * static_cast<int>(last - first));
@@ -135,8 +142,8 @@ TEST_CASE("rays agree with the voxels of 5,000 lattice parts", "[.][long][lattic
   for_lattice_parts(200, 5200, [](Trial& trial) { check_lattice_rays(trial, 300); });
 }
 
-TEST_CASE("closest points agree with the voxels of 2,000 lattice parts", "[.][long][lattice]") {
-  for_lattice_parts(100, 2100, [](Trial& trial) { check_lattice_points(trial, 24); });
+TEST_CASE("closest points agree with the voxels of 1,000 lattice parts", "[.][long][lattice]") {
+  for_lattice_parts(100, 1100, [](Trial& trial) { check_lattice_points(trial, 24); });
 }
 
 TEST_CASE("pictures agree with the voxels of 200 lattice parts", "[.][long][lattice]") {

@@ -74,6 +74,24 @@ TEST_CASE("rays reach the floors of flush pockets", "[solid]") {
   CHECK(floor.normal == glm::vec3{0, 1, 0});
 }
 
+TEST_CASE("touching cutters leave no line across their floor", "[solid]") {
+  const Sdf pocket = load_case("touching-cutters").root;
+  Studio studio;
+  for (const gl::Method method : Studio::methods) {
+    // The line is about 400 pixels long.
+    int floor = 0, wrong = 0;
+    for (const Pixel& pixel : studio.draw(pocket, method, camera_of({{20, 120, 30}}), 1024)) {
+      if (pixel.covered && glm::distance(pixel.point, {0, 2, 0}) < 14 && pixel.point.y < 2.1f) {
+        ++floor;
+        wrong += !(pixel.normal.y > 0.99f);
+      }
+    }
+    INFO(Studio::name(method));
+    CHECK(floor > 50'000);
+    CHECK(wrong < 20);
+  }
+}
+
 TEST_CASE("a seam between touching solids is no surface", "[solid]") {
   const Evaluator boxes{load_case("touching-boxes").root};
   const Hit exit = boxes.raycast({-1, 0, 0}, {1, 0, 0}).value();
@@ -85,6 +103,9 @@ TEST_CASE("a seam between touching solids is no surface", "[solid]") {
     CHECK(glm::distance(top.point, {0, 1, 0}) < 1e-5f);
     CHECK(top.normal == glm::vec3{0, 1, 0});
   }
+  const Camera above{View{{0, 9, 0}}.matrix(),
+                     glm::ortho(-4.125f, 4.125f, -4.125f, 4.125f, 1.0f, 20.0f)};
+  CHECK(Studio{}.check(boxes.tree(), carved({{0, 0, 0}, {2, 1, 1}}), above, 33) == 15 * 7);
   CHECK(glm::distance(closest(boxes, {0, 0.2f, 0}), {0, 1, 0}) < 1e-4f);
   CHECK(glm::distance(closest(boxes, {0.1f, 0, -0.3f}), {0.1f, 0, -1}) < 1e-4f);
 }

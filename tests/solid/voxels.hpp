@@ -50,31 +50,49 @@ class Voxels {
     return all ? Fill::all : any ? Fill::some : Fill::none;
   }
 
+  /// Whether the surface within `margin` of `p`, which is under 1/2, is other than one plane.
+  [[nodiscard]] bool has_edge(const glm::dvec3& p, double margin) const {
+    int changing_axes = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const glm::dmat3 step{margin};
+      bool changes = false;
+      for (const glm::dvec2 corner : {glm::dvec2{1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
+        const glm::dvec3 q = p + corner.x * step[(axis + 1) % 3] + corner.y * step[(axis + 2) % 3];
+        changes = changes || around(q + step[axis], 0) != around(q - step[axis], 0);
+      }
+      changing_axes += changes;
+    }
+    return changing_axes > 1;
+  }
+
   /// A Model of the solid or, for rays that start within it, of the space around it.
   [[nodiscard]] Crossing first(const Path& path, double growth, bool leaving = false) const {
     const double margin = std::abs(growth);
-    std::vector<Crossing> planes{{0}};
+    std::vector<double> times{0};
     for (int axis = 0; axis < 3; ++axis) {
-      const double rate = path.direction[axis];
-      const glm::dvec3 normal = glm::dmat3{1}[axis] * glm::sign(leaving ? rate : -rate);
-      for (int level = -reach; level <= reach && rate != 0; ++level) {
+      for (int level = -reach; level <= reach && path.direction[axis] != 0; ++level) {
         for (const double shift : {-margin, margin}) {
-          const double t = (level + shift - path.origin[axis]) / rate;
-          if (t > 0) planes.push_back({t, normal});
+          const double t = (level + shift - path.origin[axis]) / path.direction[axis];
+          if (t > 0) times.push_back(t);
         }
       }
     }
-    std::sort(planes.begin(), planes.end(), [](auto& a, auto& b) { return a.t < b.t; });
-    const Fill before = leaving ? Fill::all : Fill::none;
-    for (std::size_t i = 0; i < planes.size(); ++i) {
-      const double next = i + 1 < planes.size() ? planes[i + 1].t : planes[i].t + 1;
-      const Fill fill = around(path.at(0.5 * (planes[i].t + next)), margin);
-      if (next > planes[i].t && fill != before && (growth >= 0 || fill != Fill::some)) {
-        // Two planes at once are an edge, which has no normal.
-        const bool edge =
-            i > 0 && std::min(planes[i].t - planes[i - 1].t, next - planes[i].t) < 0.2 * margin;
-        return {planes[i].t, edge ? glm::dvec3{0} : planes[i].normal};
+    std::sort(times.begin(), times.end());
+    times.push_back(times.back() + 1);
+    const auto is_past = [&](const glm::dvec3& p) {
+      const Fill fill = around(p, margin);
+      return fill == Fill::some ? growth >= 0 : (fill == Fill::all) != leaving;
+    };
+    for (std::size_t i = 1; i < times.size(); ++i) {
+      if (times[i] == times[i - 1] || !is_past(path.at(0.5 * (times[i - 1] + times[i])))) continue;
+      // Several planes may pass through the point. The face is the one that leads back.
+      const glm::dvec3 p = path.at(times[i - 1] + 0.05 * margin);
+      glm::dvec3 normal{0};
+      for (int axis = 0; axis < 3; ++axis) {
+        const glm::dvec3 back = glm::dmat3{-1}[axis] * glm::sign(path.direction[axis]);
+        if (!is_past(p + 0.2 * margin * back)) normal += leaving ? -back : back;
       }
+      return {times[i - 1], normal};
     }
     return {};
   }

@@ -81,7 +81,12 @@ class NormalFinder {
     const glm::vec3 v = glm::cross(normal, u);
     const glm::vec3 up = 1.5f * gap_ * normal;
     const auto seen = sample<4>({point + u + up, point + v + up, point + u - up, point + v - up});
-    return seen[0].value > 0 && seen[1].value > 0 && seen[2].value < 0 && seen[3].value < 0;
+    // Just off the rim of a sheet, the gradient may lean a little from that of a flat face.
+    const bool leans = glm::dot(seen[2].normal, seen[3].normal) > 0.99999f &&
+                       glm::dot(seen[2].normal, normal) < 0.999f &&
+                       glm::dot(seen[2].normal, normal) > 0.5f;
+    return seen[0].value > 0 && seen[1].value > 0 && seen[2].value < 0 && seen[3].value < 0 &&
+           !leans;
   }
 
   /// Where the sign changes between two points. If it does not, the result has no normal.
@@ -94,7 +99,7 @@ class NormalFinder {
       const Sample middle = sample<1>({0.5f * (a.point + b.point)})[0];
       (straddle(a, middle) ? b : a) = middle;
     }
-    return a;
+    return a.value < 0 ? a : b;
   }
 
   Runner<Dual<T>> runner_;
