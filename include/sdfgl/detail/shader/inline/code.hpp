@@ -181,8 +181,9 @@ class InlineCode {
     append(code.field, {fill(unit_glsl), fill(inline_normal_glsl), fill(default_normal_glsl)});
 
     const FunctionWriter plain{code.field, names_.prefix, names_.uid};
-    LineWriter lines{names_, plain, occurrences, inputs};
-    const LineWriter::Result lines_text = lines.write(occurrences, chain_writer, chain_at);
+    const LineCalls lines{names_, plain, occurrences};
+    const LineWriter::Result lines_text =
+        LineWriter{names_, plain, lines, inputs}.write(occurrences, chain_writer, chain_at);
     const std::string march = names_.fill(
         inline_march_glsl, {{"line", lines.call({&root_}, "from", "along", "-1.0", "ray.gap")},
                             {"most_steps", float_literal(most_steps)},
