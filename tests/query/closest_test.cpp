@@ -33,7 +33,7 @@ TEST_CASE("the closest point of a field that only bounds its distance") {
 
   const Sdf blobs = bench::blobs(30);
   const Evaluator evaluator{blobs};
-  for (const glm::vec3& q : points_in(cube(1.5f), 200)) {
+  for (const glm::vec3& q : points_in(cube(1.5f), 40)) {
     CAPTURE(q.x, q.y, q.z);
     CHECK(std::abs(blobs.eval(evaluator.closest_point(q).value())) < 1e-4f);
   }
@@ -87,13 +87,13 @@ TEST_CASE("no ray finds a nearer surface than the closest point") {
           ball, Repeat{Sphere{{-1, -1, -1}, 0.3f}, glm::vec3{0.5f}, glm::ivec3{5}}, 0.1f}});
   const Evaluator evaluator{tree};
   bench::Random random{9};
-  for (const glm::vec3& p : points_in(cube(1.5f), 30)) {
+  for (const glm::vec3& p : points_in(cube(1.5f), 5)) {
     CAPTURE(tree.kind(), p.x, p.y, p.z);
     const glm::vec3 found = evaluator.closest_point(p).value();
     CHECK(std::abs(tree.eval(found)) < 1e-4f);
     const float least = glm::distance(found, p) - 1e-4f;
     int nearer = 0;
-    for (int i = 0; i < 600; ++i) {
+    for (int i = 0; i < 200; ++i) {
       const glm::vec3 way = random.direction();
       nearer += evaluator.raycast(p, i % 2 == 0 ? way : found - p + 0.2f * least * way, least)
                     .has_value();

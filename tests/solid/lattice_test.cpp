@@ -127,27 +127,27 @@ void check_lattice_pictures(std::uint64_t first, std::uint64_t last) {
 }
 
 TEST_CASE("rays agree with a lattice part's voxels", "[solid][lattice]") {
-  for_lattice_parts(0, 200, [](Trial& trial) { check_lattice_rays(trial, 300); });
+  for_lattice_parts(0, 60, [](Trial& trial) { check_lattice_rays(trial, 150); });
 }
 
 TEST_CASE("closest points agree with a lattice part's voxels", "[solid][lattice]") {
-  for_lattice_parts(0, 100, [](Trial& trial) { check_lattice_points(trial, 24); });
+  for_lattice_parts(0, 10, [](Trial& trial) { check_lattice_points(trial, 5); });
 }
 
 TEST_CASE("pictures agree with a lattice part's voxels", "[solid][lattice]") {
-  check_lattice_pictures(0, 12);
+  check_lattice_pictures(0, 3);
 }
 
 TEST_CASE("rays agree with the voxels of 5,000 lattice parts", "[.][long][lattice]") {
-  for_lattice_parts(200, 5200, [](Trial& trial) { check_lattice_rays(trial, 300); });
+  for_lattice_parts(0, 5000, [](Trial& trial) { check_lattice_rays(trial, 300); });
 }
 
 TEST_CASE("closest points agree with the voxels of 1,000 lattice parts", "[.][long][lattice]") {
-  for_lattice_parts(100, 1100, [](Trial& trial) { check_lattice_points(trial, 24); });
+  for_lattice_parts(0, 1000, [](Trial& trial) { check_lattice_points(trial, 24); });
 }
 
 TEST_CASE("pictures agree with the voxels of 200 lattice parts", "[.][long][lattice]") {
-  check_lattice_pictures(12, 212);
+  check_lattice_pictures(0, 200);
 }
 
 }  // namespace solid_test

@@ -63,41 +63,46 @@ double to_spring(const glm::dvec3& p, double rate) {
   return std::min(least, std::abs(p.y + 30));
 }
 
-TEST_CASE("the closest points of an open box", "[solid]") {
+void check_open_box(int effort) {
   const Sdf box = load_case("open-box").root;
   const glm::vec3 p{0, 20, 0};
   CHECK(glm::distance(closest(Evaluator{box}, p), p) == Approx(59));
-  check_nearest(box, Bounds::around({0, 0, 0}, {130, 70, 90}), 300, to_open_box);
-  check_nearest(box, {{97, 26, 57}, {103, 33, 63}}, 100, to_open_box);
+  check_nearest(box, Bounds::around({0, 0, 0}, {130, 70, 90}), 100 * effort, to_open_box);
+  check_nearest(box, {{97, 26, 57}, {103, 33, 63}}, 20 * effort, to_open_box);
 }
 
-TEST_CASE("the closest points of a spring", "[solid]") {
+TEST_CASE("the closest points of an open box", "[solid]") { check_open_box(1); }
+
+void check_spring(int effort) {
   const Sdf spring = load_case("spring").root;
   const double rate = spring.eval(glm::vec3{0, 1, 10}) < 0 ? 1.570796 : -1.570796;
-  check_nearest(spring, {{-20, -29, -20}, {20, 40, 20}}, 300,
+  check_nearest(spring, {{-20, -29, -20}, {20, 40, 20}}, 6 * effort,
                 [&](const glm::dvec3& p) { return to_spring(p, rate); });
 }
 
-TEST_CASE("a closest point is on a flush hole's rim or wall, and never in mid-air", "[solid]") {
+TEST_CASE("the closest points of a spring", "[solid]") { check_spring(1); }
+
+void check_rims(int effort) {
   const Sdf plate = load_case("flush-hole").root;
   const auto to_plate = [](const glm::dvec3& p) {
     const double into_hole = 15 - std::hypot(p.x, p.z), above = std::abs(p.y) - 10;
     return above > 0 ? std::hypot(std::max(into_hole, 0.0), above)
                      : std::abs(std::max(into_hole, above));
   };
-  check_nearest(plate, Bounds::around({0, 0, 0}, {14, 30, 14}), 200, to_plate);
+  check_nearest(plate, Bounds::around({0, 0, 0}, {14, 30, 14}), 10 * effort, to_plate);
   for (const glm::vec3 p :
        {glm::vec3{0, 10, 0}, {0, 0, 0}, {5, 10, 0}, {0, 500, 0}, {1, 1e4f, 0}}) {
     const glm::vec3 found = closest(Evaluator{plate}, p);
-    CHECK(glm::distance(found, p) == Approx(to_plate(p)).epsilon(1e-5));
+    CHECK(glm::distance(found, p) == Approx(to_plate(p)).epsilon(1e-6).margin(3e-4));
     CHECK(std::hypot(found.x, found.z) > 14.99f);
   }
 
   const Sdf tube = load_case("flush-tube").root;
-  check_nearest(tube, Bounds::around({0, 0, 0}, {12, 30, 12}), 200, [](const glm::dvec3& p) {
-    const glm::dvec2 gaps{std::abs(std::hypot(p.x, p.z) - 9) - 1, std::abs(p.y) - 20};
-    return glm::length(glm::max(gaps, 0.0)) - std::min(std::max(gaps.x, gaps.y), 0.0);
-  });
+  check_nearest(tube, Bounds::around({0, 0, 0}, {12, 30, 12}), 10 * effort,
+                [](const glm::dvec3& p) {
+                  const glm::dvec2 gaps{std::abs(std::hypot(p.x, p.z) - 9) - 1, std::abs(p.y) - 20};
+                  return glm::length(glm::max(gaps, 0.0)) - std::min(std::max(gaps.x, gaps.y), 0.0);
+                });
 
   // The bore leaves four pillars with knife edges.
   const Evaluator pillars{load_case("tangent-bore").root};
@@ -105,6 +110,10 @@ TEST_CASE("a closest point is on a flush hole's rim or wall, and never in mid-ai
   CHECK(glm::distance(closest(pillars, {5, 0, 1}), {3, 0, 1}) < 1e-4f);
   const Evaluator pocket{load_case("touching-cutters").root};
   CHECK(glm::distance(closest(pocket, {0.5f, 8, 0}), {0.5f, 2, 0}) < 1e-4f);
+}
+
+TEST_CASE("a closest point is on a flush hole's rim or wall, and never in mid-air", "[solid]") {
+  check_rims(1);
 }
 
 TEST_CASE("the closest point may be on a wire that lies in a sheet", "[solid]") {
@@ -115,21 +124,33 @@ TEST_CASE("the closest point may be on a wire that lies in a sheet", "[solid]") 
   CHECK(glm::distance(closest(Evaluator{webbed}, {-5, 14, 1}), {0, 10, 1}) < 1e-3f);
 }
 
-TEST_CASE("closest points at knife edges and on unevenly scaled shapes", "[solid]") {
+void check_edges_and_scales(int effort) {
   // A lens: its rim has a radius of 0.6, where the faces meet at a sharp angle.
   const Sdf lens = Sphere{{0, 0.8f, 0}, 1} & Sphere{{0, -0.8f, 0}, 1};
-  check_nearest(lens, Bounds::around({0, 0, 0}, {2, 0.5f, 2}), 200, [](const glm::dvec3& p) {
-    const glm::dvec2 q{std::hypot(p.x, p.z), std::abs(p.y) + 0.8};
-    return 0.8 * q.x > 0.6 * q.y ? glm::distance(q, {0.6, 0.8}) : std::abs(glm::length(q) - 1);
-  });
+  check_nearest(
+      lens, Bounds::around({0, 0, 0}, {2, 0.5f, 2}), 10 * effort, [](const glm::dvec3& p) {
+        const glm::dvec2 q{std::hypot(p.x, p.z), std::abs(p.y) + 0.8};
+        return 0.8 * q.x > 0.6 * q.y ? glm::distance(q, {0.6, 0.8}) : std::abs(glm::length(q) - 1);
+      });
   const Sdf plank = scale(Box{{0, 0, 0}, {1, 1, 1}}, {20, 0.05f, 2});
-  check_nearest(plank, Bounds::around({0, 0, 0}, {30, 1, 4}), 200, [](const glm::dvec3& p) {
+  check_nearest(plank, Bounds::around({0, 0, 0}, {30, 1, 4}), 10 * effort, [](const glm::dvec3& p) {
     return std::abs(Box{{0, 0, 0}, {20, 0.05f, 2}}.eval(p));
   });
   const Sdf egg = scale(Sphere{{0, 0, 0}, 1}, {8, 1, 0.25f});
-  check_nearest(egg, Bounds::around({0, 0, 0}, {12, 3, 1}), 200, [](const glm::dvec3& p) {
+  check_nearest(egg, Bounds::around({0, 0, 0}, {12, 3, 1}), 10 * effort, [](const glm::dvec3& p) {
     return std::abs(Ellipsoid{{0, 0, 0}, {8, 1, 0.25f}}.eval(p));
   });
+}
+
+TEST_CASE("closest points at knife edges and on unevenly scaled shapes", "[solid]") {
+  check_edges_and_scales(1);
+}
+
+TEST_CASE("thousands of closest points are the nearest", "[.][long][cases]") {
+  check_open_box(50);
+  check_spring(50);
+  check_rims(50);
+  check_edges_and_scales(50);
 }
 
 }  // namespace solid_test

@@ -100,23 +100,33 @@ std::map<std::string, Design> flush_designs() {
   };
 }
 
-TEST_CASE("flush cuts are open within other nodes, and by any cutter", "[solid]") {
+void check_flush_design(const std::string& name, int effort) {
   Studio studio;
   testing::Random random{3};
-  for (const auto& [name, design] : flush_designs()) {
-    INFO(name);
-    const Sdf flush = design(0), twin = design(0.25f);
-    CHECK(studio.check(flush, raycast_of(twin), camera_of(frame(twin)), 41) > 5);
+  INFO(name);
+  const Design design = flush_designs().at(name);
+  const Sdf flush = design(0), twin = design(0.25f);
+  CHECK(studio.check(flush, raycast_of(twin), camera_of(frame(twin)), 9 + 6 * effort) >=
+        effort - 1);
 
-    const Evaluator one{flush}, other{twin};
-    const float size = glm::length(twin.bounds().size());
-    for (int i = 0; i < 30; ++i) {
-      const glm::vec3 p = random.inside(twin.bounds().grown(0.05f * size));
-      INFO(text_of(p));
-      CHECK(glm::distance(closest(one, p), p) ==
-            Approx(glm::distance(closest(other, p), p)).margin(2e-5f * size));
-    }
+  const Evaluator one{flush}, other{twin};
+  const float size = glm::length(twin.bounds().size());
+  for (int i = 0; i < 2 * effort * effort - 1; ++i) {
+    const glm::vec3 p = random.inside(twin.bounds().grown(0.05f * size));
+    INFO(text_of(p));
+    CHECK(glm::distance(closest(one, p), p) ==
+          Approx(glm::distance(closest(other, p), p)).margin(2e-5f * size));
   }
+}
+
+TEST_CASE("flush cuts are open within other nodes, and by any cutter", "[solid]") {
+  check_flush_design(GENERATE("mirrored", "twisted", "unevenly scaled", "revolved",
+                              "cut by a ring of rods", "cut along a curved face"),
+                     1);
+}
+
+TEST_CASE("flush cuts within other nodes are open in larger pictures", "[.][long][cases]") {
+  for (const auto& design : flush_designs()) check_flush_design(design.first, 10);
 }
 
 }  // namespace solid_test

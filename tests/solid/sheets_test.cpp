@@ -41,7 +41,7 @@ TEST_CASE("flush cuts are open, also turned and repeated", "[solid]") {
   INFO(name);
   const auto [scene, model] = flush_case(name);
   Studio studio;
-  CHECK(studio.check(scene.root, model, camera_of(scene.view)) > 150);
+  CHECK(studio.check(scene.root, model, camera_of(scene.view), 33) > 60);
 
   // Copies in a row lie a part's width apart, and the whole row is turned.
   const float period = 2 * scene.root.bounds().size().z;
@@ -50,7 +50,7 @@ TEST_CASE("flush cuts are open, also turned and repeated", "[solid]") {
   for (const float k : {0.0f, 1.0f, 2.0f}) {
     copies.push_back(moved(model, glm::translate(askew(), {0, 0, k * period})));
   }
-  CHECK(studio.check(row, joined(copies), camera_of(frame(row))) > 50);
+  CHECK(studio.check(row, joined(copies), camera_of(frame(row)), 33) > 20);
 }
 
 TEST_CASE("a ray passes down a flush hole", "[solid]") {
@@ -134,8 +134,8 @@ TEST_CASE("an allowance opens a hole and a thin floor closes it, from any distan
     for (const float fov : {40.0f, 4000 / distance}) {
       CAPTURE(thin, distance, fov);
       const View view{distance * glm::vec3{0.36f, 0.8f, 0.48f}, {0, 0, 0}, fov};
-      studio.check(open, holed, camera_of(view), 33);
-      studio.check(closed, floored, camera_of(view), 33);
+      studio.check(open, holed, camera_of(view), 11);
+      studio.check(closed, floored, camera_of(view), 11);
       for (const gl::Method method : Studio::methods) {
         INFO(Studio::name(method));
         CHECK(!studio.draw(open, method, camera_of(view), 1)[0].covered);
@@ -150,21 +150,36 @@ TEST_CASE("an allowance opens a hole and a thin floor closes it, from any distan
         Approx(std::hypot(17, 0.5)));
 }
 
-TEST_CASE("solids that only touch have an empty intersection", "[solid]") {
+Sdf only_touching(int index) {
   const Box left{{-1, 0, 0}, {1, 1, 1}};
+  return std::array<Sdf, 4>{left & Box{{1, 0, 0}, {1, 1, 1}}, left & Sphere{{1, 0, 0}, 1},
+                            left & Plane{{0, 0, 0}, {-1, 0, 0}}, left - left}
+      .at(static_cast<std::size_t>(index));
+}
+
+TEST_CASE("solids that only touch have no closest point in common", "[solid]") {
+  CHECK(!Evaluator{Transform{only_touching(0), askew()}}.closest_point({1, 0.2f, 0.3f}));
+  CHECK(!Evaluator{only_touching(1)}.closest_point({1, 0.2f, 0.3f}));
+}
+
+TEST_CASE("no kind of touching leaves a closest point", "[.][long][cases]") {
+  const Sdf nothing = only_touching(GENERATE(0, 1, 2, 3));
+  for (const Sdf& tree :
+       {nothing, Sdf{Transform{Repeat{nothing, {0.7f, 2, 1}, {3, 2, 1}}, askew()}}}) {
+    CHECK(!Evaluator{tree}.closest_point({1, 0.2f, 0.3f}));
+    CHECK(!Evaluator{tree}.closest_point({0, 0, 0}));
+  }
+}
+
+TEST_CASE("solids that only touch have an empty intersection", "[solid]") {
   const int index = GENERATE(0, 1, 2, 3);
-  const Sdf nothing =
-      std::array<Sdf, 4>{left & Box{{1, 0, 0}, {1, 1, 1}}, left & Sphere{{1, 0, 0}, 1},
-                         left & Plane{{0, 0, 0}, {-1, 0, 0}}, left - left}
-          .at(static_cast<std::size_t>(index));
+  const Sdf nothing = only_touching(index);
   Studio studio;
   for (const Sdf& tree : {nothing, Sdf{Transform{nothing, askew()}},
                           Sdf{Transform{Repeat{nothing, {0.7f, 2, 1}, {3, 2, 1}}, askew()}}}) {
     INFO("case " << index << " as " << tree.kind());
-    studio.check(tree, joined({}), camera_of({{4, 2, 3}}), 33);
+    studio.check(tree, joined({}), camera_of({{4, 2, 3}}), 11);
     CHECK(!Evaluator{tree}.raycast({5, 0, 0}, {-1, 0, 0}));
-    CHECK(!Evaluator{tree}.closest_point({1, 0.2f, 0.3f}));
-    CHECK(!Evaluator{tree}.closest_point({0, 0, 0}));
   }
 }
 

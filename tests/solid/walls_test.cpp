@@ -8,13 +8,13 @@ TEST_CASE("a field that understates its distance draws no fatter", "[solid]") {
   const Scene scene = load_case("scaled-washer");
   const Model washer = carved(Block::rod({0, 0, 0}, 100, 0.1), {Block::rod({0, 0, 0}, 5, 9)});
   Studio studio;
-  studio.check(scene.root, washer, camera_of(scene.view), 97);
+  studio.check(scene.root, washer, camera_of(scene.view), 49);
   for (const gl::Method method : Studio::methods) {
     // From this far, the washer is too thin for the judge to insist on a hit.
     const Camera camera = camera_of(scene.view);
     const Model thick = carved(Block::rod({0, -1, 0}, 100, 1.1), {Block::rod({0, 0, 0}, 5, 9)});
-    const std::vector<Ray> rays = rays_of(camera, 97);
-    const std::vector<Pixel> pixels = studio.draw(scene.root, method, camera, 97);
+    const std::vector<Ray> rays = rays_of(camera, 49);
+    const std::vector<Pixel> pixels = studio.draw(scene.root, method, camera, 49);
     int missing = 0;
     for (std::size_t i = 0; i < rays.size(); ++i) {
       missing += !pixels[i].covered && thick(path_of(rays[i]), -0.1).normal.y == 1;
@@ -34,7 +34,7 @@ TEST_CASE("rays beside a wall reach a thin floor", "[solid]") {
   const Scene cup = load_case("deep-cup");
   const Model model = carved({{0, 0, 0}, {100, 100, 60}}, {{{0, 10, 0}, {99.8, 109.8, 59.8}}});
   Studio studio;
-  CHECK(studio.check(cup.root, model, camera_of(cup.view), 97) > 4000);
+  CHECK(studio.check(cup.root, model, camera_of(cup.view), 49) > 1000);
   CHECK(reach(cup.root, {99.799f, 400, 0}, {0, -1, 0}) == Approx(499.8));
 }
 
@@ -42,7 +42,7 @@ TEST_CASE("rays along the ground reach a far wall", "[solid]") {
   const Scene scene = load_case("far-wall");
   const Model model =
       joined({carved({{0, -1, 0}, {1e8, 1, 1e8}}), carved({{0, 1, -2000}, {5, 1, 0.05}})});
-  CHECK(Studio{}.check(scene.root, model, camera_of(scene.view), 97) > 1000);
+  CHECK(Studio{}.check(scene.root, model, camera_of(scene.view), 49) > 250);
   CHECK(reach(scene.root, {0, 0.2f, 5}, {0, 0, -1}) == Approx(2004.95));
 }
 
@@ -51,14 +51,30 @@ TEST_CASE("parallel rays between fins reach their base", "[solid]") {
   std::vector<Model> parts{carved({{0, -50.1, 0}, {10, 0.1, 10}})};
   for (int i = 0; i < 40; ++i) parts.push_back(carved({{0.5 * i - 9.9, 0, 0}, {0.1, 50, 10}}));
   const Camera camera{scene.view.matrix(), glm::ortho(-1.0f, 1.0f, -1.0f, 1.0f, 1.0f, 400.0f)};
-  CHECK(Studio{}.check(scene.root, joined(parts), camera, GENERATE(64, 65)) > 3000);
+  CHECK(Studio{}.check(scene.root, joined(parts), camera, GENERATE(32, 33)) > 700);
 }
 
-TEST_CASE("a tangle of every kind of node draws as a plain search finds it", "[solid]") {
+TEST_CASE("a tangle of every kind of node draws as raycast finds it", "[solid]") {
   const Scene scene = load_case("random-24");
+  const Camera camera = camera_of(scene.view);
+  const std::vector<Ray> rays = rays_of(camera, 12);
+  std::vector<std::optional<Hit>> hits(rays.size());
+  Evaluator{scene.root}.raycast(rays, hits);
   Studio studio;
-  CHECK(studio.check(scene.root, traced(scene.root, 3, 5), camera_of(scene.view), 16) > 5);
-  CHECK(studio.check(scene.root, raycast_of(scene.root), camera_of(scene.view), 48) > 100);
+  for (const gl::Method method : Studio::methods) {
+    INFO(Studio::name(method));
+    const std::vector<Pixel> pixels = studio.draw(scene.root, method, camera, 12);
+    Verdict verdict;
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      REQUIRE((pixels[i].covered && hits[i]));
+      // A plain search, which is slow, settles any dispute.
+      if (!(glm::distance(pixels[i].point, hits[i]->point) < 2e-4f)) {
+        const Crossing seen{glm::distance(pixels[i].point, rays[i].origin), pixels[i].normal};
+        verdict.add(traced(scene.root, 3, 5), rays[i], seen, 1e-4, 2e-3);
+      }
+    }
+    verdict.check();
+  }
 }
 
 TEST_CASE("normals far from the origin are as good as floats allow", "[solid]") {
@@ -77,7 +93,7 @@ TEST_CASE("normals far from the origin are as good as floats allow", "[solid]") 
       worst = std::max(worst, error);
       height = std::max(height, std::abs(scene.root.eval(glm::dvec3{pixel.point})));
     }
-    CHECK(covered > 1000);
+    CHECK(covered > 300);
     CHECK(sum / covered < 0.04);
     CHECK(worst < 0.2);
     CHECK(height < 0.03);
@@ -85,14 +101,14 @@ TEST_CASE("normals far from the origin are as good as floats allow", "[solid]") 
 
   const Evaluator evaluator{scene.root};
   std::vector<Pixel> hits;
-  for (const Ray& ray : rays_of(camera, 96)) {
+  for (const Ray& ray : rays_of(camera, 56)) {
     if (const auto hit = evaluator.raycast(ray)) hits.push_back({true, hit->point, hit->normal});
   }
   check(hits);
   Studio studio;
   for (const gl::Method method : Studio::methods) {
     INFO(Studio::name(method));
-    check(studio.draw(scene.root, method, camera, 96));
+    check(studio.draw(scene.root, method, camera, 56));
   }
 
   const glm::vec3 center{100000, 10000.3f, 100000};
@@ -100,6 +116,13 @@ TEST_CASE("normals far from the origin are as good as floats allow", "[solid]") 
   CHECK(exit.distance == Approx(std::sqrt(0.09 - 0.125 * 0.125)).margin(0.01));
   CHECK(glm::distance(closest(evaluator, center + glm::vec3{0, 2, 0}), center) ==
         Approx(0.3).margin(0.01));
+}
+
+TEST_CASE("a tangle of every kind of node is right in a larger picture", "[.][long][cases]") {
+  const Scene scene = load_case("random-24");
+  Studio studio;
+  CHECK(studio.check(scene.root, traced(scene.root, 3, 5), camera_of(scene.view), 20) > 10);
+  CHECK(studio.check(scene.root, raycast_of(scene.root), camera_of(scene.view), 160) > 1000);
 }
 
 }  // namespace solid_test

@@ -40,13 +40,15 @@ class ClosestSearch {
       halve();
       // A few boxes cost little, so those go on to a finer size.
       const bool last = is_finer(boxes.size() > 64 ? 48 : 2048) || boxes.size() > most_boxes;
-      if (last || (met_sheet_ && is_finer(12))) {
+      if (last) {
         start_from(boxes.size());
-      } else if (!best_ || level % 3 == 2) {
+        break;
+      }
+      if (!best_ || level % 3 == 2) {
         start_from(best_ ? 8 : 64);
       }
-      if (last) {
-        break;
+      if (met_sheet_ && is_finer(12)) {
+        drop_sheets();
       }
     }
     return best_;
@@ -136,26 +138,41 @@ class ClosestSearch {
 
   /// Projects about `count` of the boxes' centres, spread over all of them.
   void start_from(std::size_t count) {
-    std::vector<Box>& boxes = memory_->now.boxes;
-    const float radius = glm::length(half_);
+    const std::vector<Box>& boxes = memory_->now.boxes;
     for (std::size_t i = 0; i < boxes.size() && boxes[i].gap < limit();
          i += 1 + (boxes.size() - 1) / count) {
-      std::optional<Foot> foot = walk_.project(boxes[i].center, best_ ? 2 * radius : infinity);
-      if (!foot || !may_lead_nearer(*foot, radius) || leads_to_best(*foot, radius)) {
-        continue;
-      }
-      if (walk_.confirm(*foot)) {
-        const Foot settled = settle(walk_, *foot, limit());
-        best_ = !best_ || settled.distance < best_->distance ? settled : best_;
-        continue;
-      }
-      // Two convex shapes that coincide leave nothing small that the boxes beside this would miss.
-      met_sheet_ = true;
-      if (is_finer(12) && boxes[i].gap + double{2 * radius} < limit() &&
-          is_convex_pair(list_of(boxes[i]))) {
-        boxes[i].count = 0;
+      met_sheet_ = finds_sheet(boxes[i]) || met_sheet_;
+    }
+  }
+
+  /// No range rules out a sheet. But two convex shapes that coincide leave nothing small that the
+  /// boxes around them would miss, unless it is about as far as the best.
+  void drop_sheets() {
+    const double across = 2 * glm::length(half_);
+    for (Box& box : memory_->now.boxes) {
+      if (box.gap + across < limit() && is_convex_pair(list_of(box)) && finds_sheet(box)) {
+        box.count = 0;
       }
     }
+  }
+
+  /// Goes from a box's centre to the surface, and keeps any nearer point that this leads to.
+  /// Returns whether it came to a sheet, a seam or nothing instead.
+  bool finds_sheet(const Box& box) {
+    const float radius = glm::length(half_);
+    std::optional<Foot> foot = walk_.project(box.center, best_ ? 2 * radius : infinity);
+    if (!foot) {
+      return true;
+    }
+    if (!may_lead_nearer(*foot, radius) || leads_to_best(*foot, radius)) {
+      return false;
+    }
+    if (!walk_.confirm(*foot)) {
+      return true;
+    }
+    const Foot settled = settle(walk_, *foot, limit());
+    best_ = !best_ || settled.distance < best_->distance ? settled : best_;
+    return false;
   }
 
   /// Whether the tangent plane comes near enough to the target, within `radius` of the foot.

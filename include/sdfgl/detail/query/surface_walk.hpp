@@ -2,7 +2,6 @@
 
 #include <sdfgl/detail/query/march.hpp>
 
-#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -79,8 +78,8 @@ class SurfaceWalk {
   /// than `within`.
   [[nodiscard]] std::optional<Foot> project(glm::vec3 p, float within = infinity) const {
     std::optional<Foot> best;
-    double least = loosest_;
-    for (int round = 0, stalled = 0; round < 64 && stalled < 5; ++round) {
+    double least = infinity;
+    for (int round = 0, stalled = 0; round < 64 && stalled < 6; ++round) {
       const Tangent seen = tangent_at(p);
       if (!is_finite(seen.height) || seen.normal == glm::vec3{0.0f}) {
         return seen.height == 0 ? foot_at(p, seen.normal) : best;
@@ -88,11 +87,11 @@ class SurfaceWalk {
       if (std::abs(seen.height) > double{within}) {
         break;
       }
+      // Where the field dips without reaching zero, it only goes to and fro.
+      stalled += std::abs(seen.height) < 0.99 * least ? 0 : 1;
       if (std::abs(seen.height) < least) {
         least = std::abs(seen.height);
-        best = foot_at(p, seen.normal);
-      } else {
-        stalled += best ? 1 : 0;
+        best = least < double{loosest_} ? foot_at(p, seen.normal) : best;
       }
       if (best && least <= double{glm::min(tolerance_, gap_at(root, p) / 8)}) {
         break;
@@ -117,20 +116,22 @@ class SurfaceWalk {
     const glm::dvec3 p = foot.point;
     const double gap = rounding_at(foot.point);
     const glm::dvec3 ahead = 2 * gap * glm::dvec3{foot.normal};
+    double lowest = infinity;
     const auto is_beyond = [&](const glm::dvec3& offset) {
       const Tangent seen = tangent_at(p + offset);
       const bool beyond = seen.height < -gap / 4;
       foot.normal = beyond && glm::dot(seen.normal, foot.normal) < 0.5f ? seen.normal : foot.normal;
+      lowest = glm::min(lowest, seen.height);
       return beyond;
     };
-    // Those that lean aside are for a foot on an edge, or where a seam meets the surface.
-    const auto leans_beyond = [&](const glm::dvec3& way) {
-      return is_beyond(gap / 6 * way - ahead);
-    };
-    const auto ways = askew_ways();
-    if (is_beyond(-ahead) || is_beyond(ahead) ||
-        std::any_of(ways.begin(), ways.end(), leans_beyond)) {
+    if (is_beyond(-ahead) || is_beyond(ahead)) {
       return true;
+    }
+    // On an edge, or where a seam meets the surface, those ways lie along another zero.
+    for (const glm::dvec3& way : askew_ways()) {
+      if (lowest < gap && is_beyond(gap / 6 * way - ahead)) {
+        return true;
+      }
     }
     const StepList list = list_(foot.point);
     const double widened = inside_ ? gap : run(list, p, gap);
