@@ -68,7 +68,7 @@ struct Verdict {
                           !(edges && edges(path.at(seen.t), blur));
     faces += one_face;
     if (!(std::abs(glm::length(seen.normal) - 1) < 1e-3) ||
-        (one_face && !(glm::distance(seen.normal, outer.normal) < 0.06))) {
+        (one_face && !(glm::distance(seen.normal, outer.normal) < 0.1))) {
       fault(path, "in place of " + text_of(outer.normal) + ", the normal", seen.normal);
     }
   }

@@ -170,7 +170,8 @@ class March {
       }
       const double stride = glm::min(line.value / bound, glm::max(ahead, line.value / slope()));
       const double blind = steps > patience ? finest * glm::max(size(), t_ - start_) : 0;
-      if (seam_from_ < 0 && line.value < 1.5 * gap_ && stride > 4 * gap_) {
+      if (seam_from_ < 0 && line.value < 1.5 * gap_ && stride > 4 * gap_ &&
+          room(t_ + 4 * gap_, 0).value < 1.5 * gap_) {
         seam_from_ = last_t;
       }
       look = 8 * stride;

@@ -144,7 +144,7 @@ class SurfaceWalk {
     float share = 1;
     for (int round = 0, failures = 0; round < 64 && failures < 2; ++round) {
       const glm::vec3 way = way_from(best);
-      if (is_below(best)) {
+      if (is_below(best, 1e-4)) {
         return true;
       }
       std::optional<Foot> next = project(best.point + share * way);
@@ -159,16 +159,17 @@ class SurfaceWalk {
         ++failures;
       }
     }
-    return false;
+    return is_below(best);
   }
 
   [[nodiscard]] bool faces_target(const Foot& foot) const {
     return double{glm::dot(foot.normal, target - foot.point)} >= -rounding_at(foot.point);
   }
 
-  [[nodiscard]] bool is_below(const Foot& foot) const {
+  /// By default, to within the least angle that changes the distance as a float.
+  [[nodiscard]] bool is_below(const Foot& foot, double angle = 2e-3) const {
     return faces_target(foot) && double{glm::length(way_from(foot))} <=
-                                     4 * rounding_at(foot.point) + 1e-4 * foot.distance;
+                                     4 * rounding_at(foot.point) + angle * foot.distance;
   }
 
   /// From a foot to the point of its tangent plane that is nearest to the target.

@@ -118,8 +118,8 @@ bool $_judge(inout $_search ray, $_taps taps, vec4 values, bool carves, out vec3
   // A sheet that stands on a face may be nearer to the taps than the face is. Then the field falls
   // faster ahead than they say, and the search goes on with a finer tolerance.
   float excess = ray.value + 1.2 * taps.ahead * dot(gradient, ray.direction) - values.w;
-  if (carves && min(excess, -values.w) > 2.0 * ray.grain && ray.within.x > 8.0 * ray.grain && $_steps < ${most_steps}) {
-    ray.within /= 16.0;
+  if (carves && min(excess, -values.w) > 2.0 * ray.grain && ray.within.x > 64.0 * ray.grain && $_steps < ${most_steps}) {
+    ray.within *= max(0.0625, 32.0 * ray.grain / ray.within.x);
     return false;
   }
 
