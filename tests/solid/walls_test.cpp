@@ -57,24 +57,21 @@ TEST_CASE("parallel rays between fins reach their base", "[solid]") {
 TEST_CASE("a tangle of every kind of node draws as raycast finds it", "[solid]") {
   const Scene scene = load_case("random-24");
   const Camera camera = camera_of(scene.view);
-  const std::vector<Ray> rays = rays_of(camera, 12);
+  const std::vector<Ray> rays = rays_of(camera, 24);
   std::vector<std::optional<Hit>> hits(rays.size());
   Evaluator{scene.root}.raycast(rays, hits);
-  Studio studio;
-  for (const gl::Method method : Studio::methods) {
-    INFO(Studio::name(method));
-    const std::vector<Pixel> pixels = studio.draw(scene.root, method, camera, 12);
-    Verdict verdict;
-    for (std::size_t i = 0; i < rays.size(); ++i) {
-      REQUIRE((pixels[i].covered && hits[i]));
-      // A plain search, which is slow, settles any dispute.
-      if (!(glm::distance(pixels[i].point, hits[i]->point) < 2e-4f)) {
-        const Crossing seen{glm::distance(pixels[i].point, rays[i].origin), pixels[i].normal};
-        verdict.add(traced(scene.root, 3, 5), rays[i], seen, 1e-4, 2e-3);
-      }
+  // Unoptimised, its cells take half a minute to build, so only the long test prunes it.
+  const std::vector<Pixel> pixels = Studio{}.draw(scene.root, gl::Method::inlined, camera, 24);
+  Verdict verdict;
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    REQUIRE((pixels[i].covered && hits[i]));
+    // A plain search, which is slow, settles any dispute.
+    if (!(glm::distance(pixels[i].point, hits[i]->point) < 2e-4f)) {
+      const Crossing seen{glm::distance(pixels[i].point, rays[i].origin), pixels[i].normal};
+      verdict.add(traced(scene.root, 3, 5), rays[i], seen, 1e-4, 2e-3);
     }
-    verdict.check();
   }
+  verdict.check();
 }
 
 TEST_CASE("normals far from the origin are as good as floats allow", "[solid]") {
