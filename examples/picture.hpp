@@ -21,7 +21,8 @@ using namespace sdfgl;
 /// Shadows take many more samples, which a software renderer can afford only in a small scene.
 inline ShaderOptions look_for(const Sdf& tree) {
   ShaderOptions options = starter::look;
-  options.soft_shadows = options.ambient_occlusion = tree.record().leaves <= 64 && tree.record().work <= 600;
+  options.soft_shadows = options.ambient_occlusion =
+      tree.record().leaves <= 64 && tree.record().work <= 600;
   return options;
 }
 

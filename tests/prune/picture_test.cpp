@@ -107,6 +107,15 @@ TEST_CASE("a pruned scene may be empty, or all outside its grid", "[prune]") {
   CHECK(view.check(Plane{{0, 0, 0}, {0, 1, 0}}, camera, 8) > 40);
 }
 
+TEST_CASE("warps within warps are right outside the grid", "[prune]") {
+  const Sdf warped = Bend{Twist{Taper{Box{{0, 0, 0}, {1, 0.6f, 0.3f}}, 1, 0.7f, 0.5f}, 1}, 0.5f};
+  const Sdf stray = Bend{Bend{Twist{warped, 0.2f}, 0.2f}, 0.2f};
+  Viewer view;
+  CHECK(view.check(translate(crowd::chain(30, 3), {0, 900, 0}) | stray, camera_on({0, 0, 0}, 1.3f),
+                   16) > 40);
+  CHECK(view.renderer.pruned()->layout().outside > 0);
+}
+
 TEST_CASE("a sheet with no thickness is shaded as a surface", "[prune]") {
   const gl::HeadlessContext context;
   const support::Camera camera = camera_on({0, 0, 0}, 1, {0.2f, 0.95f, 0.2f});

@@ -9,7 +9,9 @@ namespace pruner_test {
 using namespace sdfgl;
 using detail::Purpose;
 
-float run(const detail::StackDepth& depth, detail::StepList list, glm::vec3 p) {
+float run(detail::StepList list, glm::vec3 p) {
+  detail::StackDepth depth;
+  for (const detail::Step* step : list) depth.add(*step);
   std::vector<float> memory(detail::Machine<F32>::memory_needed(depth));
   const detail::Machine<F32> machine{depth, memory.data()};
   detail::store_vec(machine.points(), Vec3<F32>{p.x, p.y, p.z});
@@ -36,8 +38,8 @@ bool check_descent(const Sdf& tree, testing::Random& random, Interval band, Purp
       const auto in_band = [&](float value) { return glm::clamp(value, band.low, band.high); };
       const float whole = in_band(tree.eval(p));
       const float slack = 1e-3f * (is_finite(band.high) ? 1.0f : 0.01f) * (1 + std::abs(whole));
-      const float last = finished != nullptr ? run(program.depth, finished->steps, p) : infinity;
-      REQUIRE(std::abs(in_band(run(program.depth, next, p)) - whole) <= slack);
+      const float last = finished != nullptr ? run(finished->steps, p) : infinity;
+      REQUIRE(std::abs(in_band(run(next, p)) - whole) <= slack);
       REQUIRE(std::abs(in_band(last) - whole) <= slack);
       REQUIRE(in_band(range.low) <= whole + slack);
       REQUIRE(in_band(range.high) >= whole - slack);

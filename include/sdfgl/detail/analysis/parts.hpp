@@ -89,6 +89,7 @@ inline Parts parts_of(const Record& root, Interval band, Outside rule) {
   struct Task {
     Cursor at;
     Bounds cluster;
+    bool outermost = false;  ///< in the root's space
   };
   const auto start = [rule](const Cursor& at) {
     return Task{at, rule == Outside::strays ? main_cluster(at) : Bounds::everywhere()};
@@ -96,7 +97,7 @@ inline Parts parts_of(const Record& root, Interval band, Outside rule) {
   const auto open = [&](const Task& task, const auto& next) {
     const Cursor& at = task.at;
     for (std::size_t i = 0; at.transparent() && i < at.node->kind->arity(); ++i) {
-      next(Task{at.child(i), task.cluster});
+      next(Task{at.child(i), task.cluster, task.outermost});
     }
     if (!at.transparent() && at.node->kind->role == Role::modifier) {
       next(start(at.child(0)));
@@ -122,6 +123,10 @@ inline Parts parts_of(const Record& root, Interval band, Outside rule) {
     }
     if (!task.at.transparent()) {
       detail = (children.empty() ? finder.find(task.at) : task.at.around_child(detail)).box;
+      // The modifier's own extent is often much tighter, but takes a walk.
+      if (!children.empty() && (task.outermost || !task.cluster.encloses(detail))) {
+        detail = detail.intersected(finder.find(task.at).box);
+      }
       if (detail.unbounded() || !task.cluster.encloses(detail)) {
         return {{}, Ref{&node}};
       }
@@ -129,7 +134,8 @@ inline Parts parts_of(const Record& root, Interval band, Outside rule) {
     return {detail, held || children.empty() ? Ref{} : rebuilt(node, outsides.data())};
   };
   check_size(root);
-  return Fold<Task, Parts>{}(start({&root, {band}}), open, close);
+  const Task top = start({&root, {band}});
+  return Fold<Task, Parts>{}({top.at, top.cluster, true}, open, close);
 }
 
 }  // namespace sdfgl::detail

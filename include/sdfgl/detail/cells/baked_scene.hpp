@@ -286,7 +286,9 @@ class BakedScene {
           static_cast<std::ptrdiff_t>(list_rows(options_) * row_length * sizeof(float) / 3);
       BrickBudget for_bricks{brick_room - static_cast<std::ptrdiff_t>(cells->brick_bytes()),
                              static_cast<std::ptrdiff_t>(max_steps / 3)};
-      BuildSettings settings{whole, program.depth, grid, values, {}, for_bricks, max_steps, instruction_rows(options_) * row_length};
+      BuildSettings settings{
+          whole, program.depth, grid,      values,
+          {},    for_bricks,    max_steps, instruction_rows(options_) * row_length};
       if (tree.stands_in) {
         settings.instances = targets;
         settings.depth.nest(deepest);

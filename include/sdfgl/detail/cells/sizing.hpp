@@ -11,7 +11,7 @@ namespace sdfgl::detail {
 
 // The grids may take an eighth of the memory, the instructions half, and the lists the rest.
 inline double most_cells(const PruneOptions& options) {
-  return static_cast<double>(options.max_bytes / 8 / sizeof(float));
+  return static_cast<double>(options.max_bytes) / (8 * sizeof(float));
 }
 
 inline std::size_t rows_for(const PruneOptions& options, std::size_t eighths,

@@ -96,7 +96,8 @@ class CellWorker {
 
     const float shapes = Work{list->steps}.shapes;
     const bool crowded =
-        shapes > crowd && parts.range(part).high >= 0 && has_smaller(list->steps, side / 0.7f);
+        shapes > crowd && parts.range(part).high >= 0 &&
+        ((level == 0 && has_many(list->steps)) || has_smaller(list->steps, side / 0.7f));
     if (entangled || (may_split && crowded)) {
       const auto inner =
           subdivider_.split(list->steps, center, glm::vec3{0.5f * side}, 4, margin());
@@ -122,14 +123,21 @@ class CellWorker {
     return std::any_of(list.begin(), list.end(), [&](const Step* step) {
       outer = step->opens() ? step->stretch : outer;
       if (step->action != Action::leaf || (of_instances && !is_stand_in(*step))) {
-        return step->action == Action::enter && step->loops() && step->kind->narrows &&
-               !of_instances;
+        return false;
       }
-      const glm::vec3 sides =
-          step->work > 1 ? glm::vec3{0.0f} : step->record->extent({}, 0).box.size();
+      const Record& shape = *step->record;
+      const glm::vec3 sides = shape.extent({}, 0).box.size();
       const float middle =
           glm::max(glm::min(sides.x, sides.y), glm::min(glm::max(sides.x, sides.y), sides.z));
-      return middle < size * step->stretch * outer;
+      // An array's items share its size.
+      return middle < size * step->stretch * outer * static_cast<float>(shape.spelt);
+    });
+  }
+
+  /// Whether smaller cells may hold fewer items or copies.
+  static bool has_many(StepList list) {
+    return std::any_of(list.begin(), list.end(), [](const Step* step) {
+      return step->action == Action::leaf ? step->work > 1 : step->loops() && step->kind->narrows;
     });
   }
 

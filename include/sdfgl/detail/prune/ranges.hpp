@@ -172,7 +172,9 @@ class CellRanges {
       return at;
     }
     const Record& node = *step.record;
-    if (const float stretch = step.loops() ? infinity : node.stretch(region); is_finite(stretch)) {
+    // In a vast cell a twist is as good as a tear, and its slopes would overflow.
+    const float stretch = step.loops() ? infinity : node.stretch(region);
+    if (is_finite(stretch) && stretch < 1e4f && outer * stretch < 1e20f) {
       subtrees_[at].slope *= node.lipschitz(region);
       scopes_.push_back({node.child_region(region), outer * glm::max(stretch, 1e-12f), at});
       return at;

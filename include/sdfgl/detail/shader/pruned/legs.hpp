@@ -54,6 +54,7 @@ $_spot $_nearest(vec3 start, vec3 direction, float t, inout float end, vec2 with
   $_leg leg = $_leg(vec2(0.0, end), start, direction, $_scene(), 0.0);
   $_spot spot = $_spot(0.0, start, 0.0, 0.0);
   found = vec4(0.0);
+  bool carves = false;
   vec2 cell = vec2(0.0);
   float from = 0.0;
   float next = 0.0;      // the address of the cell's next entry, or 0
@@ -77,6 +78,7 @@ $_spot $_nearest(vec3 start, vec3 direction, float t, inout float end, vec2 with
       end = leg.span.x + ray.s / unit;
       spot = $_spot(program, ray.start + ray.s * ray.direction, leg.gate, ray.value);
       found = vec4(ray.fall, $_error(ray), ray.gap, side);
+      carves = $_carves;
     }
 
     $_walk walk = $_walk_from($_gates(), start, direction, end);
@@ -122,6 +124,7 @@ $_spot $_nearest(vec3 start, vec3 direction, float t, inout float end, vec2 with
     }
     if (!(leg.span.x < leg.span.y)) break;
   }
+  $_carves = carves;
   return spot;
 }
 )";
@@ -162,7 +165,8 @@ for (;;) {
     break;
   }
   end -= moved;
-  within.x += within.y * moved;
+  within = vec2(ray.within.x / unit, ray.within.y);
+  start += gate.matrix * (ray.start - spot.point - (moved - nearest) * pace) / (unit * unit);
   care = vec3(ray.careful, ray.grain, ray.gap) / unit;
 }
 hit.t = t;
