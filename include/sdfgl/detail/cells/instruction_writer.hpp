@@ -38,10 +38,10 @@ struct Instruction {
 
   [[nodiscard]] std::uint64_t hash() const {
     const auto bits = [](float x) { return std::uint64_t{std::bit_cast<std::uint32_t>(x)}; };
-    const std::uint64_t small = bits(numbers.x) + 3 * bits(numbers.y) + 7 * bits(numbers.z) +
-                                ((bits(sink_number) + bits(shift)) << 8U) +
-                                (std::uint64_t{base} << 40U);
-    return hash_address(small + std::bit_cast<std::uintptr_t>(sink), step);
+    const std::uint64_t sum = bits(numbers.x) + 3 * bits(numbers.y) + 7 * bits(numbers.z) +
+                              ((bits(sink_number) + bits(shift)) << 8U) +
+                              (std::uint64_t{base} << 40U);
+    return hash_address(sum + std::bit_cast<std::uintptr_t>(sink), step);
   }
 };
 

@@ -110,7 +110,8 @@ struct Engine {
   LocalList surface_at(glm::vec3 p) {
     const Octant place = surface.locate(p);
     if (place.cell != nullptr) {
-      return {place.cell->list, place.cube.box(surface.spare), place.cell->slope};
+      return {place.cell->list, place.cube.box(surface.spare), place.cell->slope,
+              place.cell->clear};
     }
     return {whole};
   }

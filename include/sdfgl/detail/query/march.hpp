@@ -20,6 +20,7 @@ struct LocalList {
   StepList list;
   Bounds box = Bounds::everywhere();
   float slope = infinity;
+  bool clear = false;  ///< no solid is in the box
 };
 
 /// Whether `p` is in the solid. Where two parts touch, the field is zero within it too.
@@ -145,6 +146,10 @@ class March {
         here_ = steps == 0 ? here_ : locate_(point());
         cell_end = glm::min(glm::max(span_in(here_.box, 0).to, t_ + resolution()), end_);
         last_t = t_;
+        if (here_.clear && !from_inside_ && cell_end < end_) {
+          t_ = cell_end;
+          continue;
+        }
       }
       const double ahead = glm::max(glm::min(look, cell_end - t_), 1024 * resolution());
       const Line line = room(t_, ahead);

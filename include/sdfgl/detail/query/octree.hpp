@@ -55,6 +55,7 @@ struct Cell {
   std::atomic<std::uint32_t> price{0};
   std::uint32_t work = 0;  ///< of one run of the list
   float slope = infinity;  ///< a Lipschitz bound of the list in the cell
+  bool clear = false;      ///< the field is positive all over it
   std::uint8_t depth = 0;
   std::uint8_t patience = 0;  ///< how many more splits may fail to shorten the list
 };
@@ -210,9 +211,11 @@ class Octree final : StepStore {
       steps += lengths[i];
       part.work = works[i];
       part.slope = slopes[i];
+      part.clear = halves.range(i).low > 0;
       part.depth = static_cast<std::uint8_t>(cell.depth + 1);
       part.patience = fruitful ? full_patience : static_cast<std::uint8_t>(cell.patience - 1);
-      const bool last = works[i] <= short_list || part.patience == 0 || part.depth == max_depth ||
+      const bool last = works[i] <= short_list || (keeps == Keeps::surface && part.clear) ||
+                        part.patience == 0 || part.depth == max_depth ||
                         place.cube.half < 8 * place.cube.slack;
       part.price.store(last ? 0 : split_price, std::memory_order_relaxed);
     }

@@ -123,9 +123,9 @@ bool $_judge(inout $_search ray, $_taps taps, vec4 values, bool carves, out vec3
     return false;
   }
 
-  // With no cuts there are no false sheets, so it is enough to be near, if not near a thin one.
+  // With no cuts there are no false sheets, so it is enough to be near, if not just past a thin one.
   bool close = !carves && ray.value < ray.within.x * steepness &&
-              values.w < ray.value + 0.25 * taps.ahead * ray.fall;
+              (ray.value > 16.0 * ray.grain || values.w < ray.value + 0.25 * taps.ahead * ray.fall);
   if (values.w < -${gap_steps} * ray.grain || close || ray.careful > 0.0 || $_steps >= ${most_steps}) {
     // One step of Newton's method ends much nearer the surface than the tolerance.
     float nearer = ray.value / max(-dot(gradient, ray.direction), 1.0e-9);
