@@ -4,9 +4,8 @@
 //
 // A ray that comes within its tolerance of zero has only a candidate. Three taps behind it give the
 // normal, and a fourth ahead shows whether the field really changes sign. If it does not, the ray
-// has met a thin wall, a sheet left by a cut, or a field that understates its distance. It then
-// goes on with care for a little way: to within rounding of zero, and with the gap of
-// analysis/rounding.hpp.
+// has met a thin wall or a sheet left by a cut. It then goes on with care for a little way: to
+// within rounding of zero, and with the gap of analysis/rounding.hpp.
 
 #include <sdfgl/detail/analysis/rounding.hpp>
 #include <sdfgl/detail/shader/code.hpp>
@@ -64,7 +63,8 @@ ${loose?}  // A Lipschitz bound may fall much faster than the last step saw the 
 ${loose?}  ray.fall = clamp((ray.before.x - line.x) / max(ray.s - ray.before.y, 1.0e-30), 0.0625 * fall, fall);
 ${loose?}  ray.before = vec2(line.x, ray.s);
   // Among cuts a near miss is no hit, and one more step costs less than a false candidate.
-  if (!(line.x >= (carves ? 0.02 : 0.5) * ray.leeway * tolerance * fall + error)) return true;
+  float leeway = ray.s < ray.careful ? 0.0 : ray.leeway * (carves ? 0.02 : 0.45);
+  if (!(line.x >= leeway * tolerance * fall + error)) return true;
 
   float stride = min(line.x / fall, probes.y);
 ${steep?}  stride = max(stride, 0.5 * error);
@@ -134,6 +134,12 @@ bool $_judge(inout $_search ray, $_taps taps, vec4 values, bool carves, out vec3
     return true;
   }
 
+  // A field that understates its distance only needs to come nearer to zero.
+  if (!carves && ray.value > 16.0 * ray.grain) {
+    ray.leeway *= min(0.7 * ray.within.x * steepness / ray.value, 0.7);
+    return false;
+  }
+
   // Rounding may have carried the last step just past a sheet.
   float retreat = min(2.0 * taps.error, ray.t);
   ray.start -= retreat * ray.direction;
@@ -148,7 +154,6 @@ bool $_judge(inout $_search ray, $_taps taps, vec4 values, bool carves, out vec3
   vec3 aside = vec3(0.53, 0.67, 0.41) * (ray.gap > 0.0 ? 0.0 : min(16.0 * gap, ray.within.x));
   ray.start += dot(aside, gradient) < 0.0 ? -aside : aside;
   ray.gap = gap;
-  ray.leeway = 0.0;
   ray.look = ray.careful;
   ray.before = vec2(3.0e38, -1.0);
   return false;

@@ -49,8 +49,8 @@ $_leg $_through(float address, vec3 start, vec3 direction, inout float from) {
 /// leg goes right through its instance, from the cell in which the ray enters that.
 inline constexpr std::string_view legs_glsl = R"(
 // The nearest candidate of all legs, which moves `end` to it. `care` holds a search's careful, grain and
-// gap in the scene's units, and `found` gets its fall, error, gap and cell's side in the spot's.
-$_spot $_nearest(vec3 start, vec3 direction, float t, inout float end, vec2 within, vec3 care, out vec4 found) {
+// gap in the scene's units, and its leeway. `found` gets its fall, error, gap and cell's side in the spot's.
+$_spot $_nearest(vec3 start, vec3 direction, float t, inout float end, vec2 within, vec4 care, out vec4 found) {
   $_leg leg = $_leg(vec2(0.0, end), start, direction, $_scene(), 0.0);
   $_spot spot = $_spot(0.0, start, 0.0, 0.0);
   found = vec4(0.0);
@@ -65,11 +65,12 @@ $_spot $_nearest(vec3 start, vec3 direction, float t, inout float end, vec2 with
     $_search ray = $_begin(leg.start + leg.span.x * leg.pace, leg.pace / unit, (leg.span.y - leg.span.x) * unit,
                            vec2((within.x + within.y * leg.span.x) * unit, within.y), leg.grid.rounding,
                            u_$_slope, 2.0 * leg.grid.cell_size);
+    ray.leeway = care.w;
     if (leg.span.x < care.x) {
+      ray.careful = (care.x - leg.span.x) * unit;
       ray.look = care.x * unit;
       ray.grain = care.y * unit;
       ray.gap = care.z * unit;
-      ray.leeway = 0.0;
     }
     $_reached = t + min(cell.x, end);
     float side;
@@ -131,7 +132,7 @@ $_spot $_nearest(vec3 start, vec3 direction, float t, inout float end, vec2 with
 
 /// Only the nearest candidate is confirmed, so that neighbouring rays do that together.
 inline constexpr std::string_view instanced_trace_glsl = R"($_spot spot;
-vec3 care = vec3(0.0);
+vec4 care = vec4(0.0, 0.0, 0.0, 2.0 / u_$_slope);
 for (;;) {
   float nearest = end;
   vec4 found;
@@ -152,6 +153,7 @@ for (;;) {
   ray.fall = found.x;
   ray.grain = found.y + unit * $_grain(abs(start) + nearest, 0.0);
   ray.gap = found.z;
+  ray.leeway = care.w;
   ray.careful = (care.x - nearest) * unit;
   bool confirmed = $_confirm(spot.program, ray, found.w, hit.normal);
 
@@ -167,7 +169,7 @@ for (;;) {
   end -= moved;
   within = vec2(ray.within.x / unit, ray.within.y);
   start += gate.matrix * (ray.start - spot.point - (moved - nearest) * pace) / (unit * unit);
-  care = vec3(ray.careful, ray.grain, ray.gap) / unit;
+  care = vec4(vec3(ray.careful, ray.grain, ray.gap) / unit, ray.leeway);
 }
 hit.t = t;
 hit.point = start;
