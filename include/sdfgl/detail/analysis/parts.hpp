@@ -85,7 +85,8 @@ inline Bounds main_cluster(const Cursor& root) {
 /// cluster.
 enum class Outside : std::uint8_t { unbounded, strays };
 
-inline Parts parts_of(const Record& root, Interval band, Outside rule) {
+/// `known`, if not empty, serves for the root's main cluster.
+inline Parts parts_of(const Record& root, Interval band, Outside rule, const Bounds& known = {}) {
   struct Task {
     Cursor at;
     Bounds cluster;
@@ -134,8 +135,8 @@ inline Parts parts_of(const Record& root, Interval band, Outside rule) {
     return {detail, held || children.empty() ? Ref{} : rebuilt(node, outsides.data())};
   };
   check_size(root);
-  const Task top = start({&root, {band}});
-  return Fold<Task, Parts>{}({top.at, top.cluster, true}, open, close);
+  const Cursor top{&root, {band}};
+  return Fold<Task, Parts>{}({top, known.empty() ? start(top).cluster : known, true}, open, close);
 }
 
 }  // namespace sdfgl::detail

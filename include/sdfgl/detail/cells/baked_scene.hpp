@@ -85,8 +85,7 @@ class BakedScene {
     next.resize(boxes_.size());
     add_scene(next, instances, band, cells->set.instanced);
     for (std::size_t i = boxes_.size(); i < next.size(); ++i) {
-      next[i].built_size = spaces_[i].built_size;
-      if (!fits(next[i], cells->grids[i])) {
+      if (!fits(next[i], spaces_[i], cells->grids[i])) {
         return false;
       }
     }
@@ -121,6 +120,7 @@ class BakedScene {
     Ref outside{};         ///< the tree as it is beyond the grid
     float built_size = 0;  ///< of its detail
     bool only_gates = false;
+    Bounds bounds{};  ///< not for an instance
   };
 
   [[nodiscard]] Interval band_for(const Record& root) const {
@@ -143,14 +143,18 @@ class BakedScene {
 
   void add_scene(std::vector<Space>& spaces, Instances& instances, Interval band,
                  bool gated) const {
+    const auto add = [&](const Ref& tree) {
+      spaces.push_back({tree, band});
+      spaces.back().bounds = bounds_of(*tree, band.high);
+    };
     const Ref scene = instances.with_stand_ins(boxes_);
     if (!gated) {
-      return spaces.push_back({scene, band});
+      return add(scene);
     }
     const SplitScene split = split_off_stand_ins(*scene);
-    spaces.push_back({split.gated, band});
+    add(split.gated);
     spaces.back().only_gates = split.only_gates;
-    spaces.push_back({split.plain, band});
+    add(split.plain);
   }
 
   Failure build_with(const Record& root, Instances& instances, const InstructionSet* kept,
@@ -210,14 +214,17 @@ class BakedScene {
   }
 
   /// Whether the grid holds the space's detail and is not far too large for it. Sets its `outside`.
-  static bool fits(Space& space, const Grid& grid) {
-    Parts parts{bounds_of(*space.tree, space.band.high), {}};
-    if (parts.detail.unbounded()) {
-      parts = parts_of(*space.tree, space.band, Outside::unbounded);
-    }
+  static bool fits(Space& space, const Space& before, const Grid& grid) {
+    Parts parts{space.bounds, {}};
     if (!grid.box().encloses(parts.detail)) {
+      parts = parts_of(*space.tree, space.band, Outside::strays, grid.box());
+    }
+    // A shape that has only just left the grid calls for a larger one.
+    const std::size_t was_outside = before.outside ? before.outside->leaves : 0;
+    if (parts.outside && parts.outside->leaves > was_outside) {
       parts = parts_of(*space.tree, space.band, Outside::strays);
     }
+    space.built_size = before.built_size;
     space.outside = parts.outside;
     return grid.box().encloses(parts.detail) &&
            (parts.detail.empty() || 3 * glm::length(parts.detail.size()) >= space.built_size);
@@ -255,7 +262,7 @@ class BakedScene {
       const Record& tree = *spaces[i].tree;
       next.slope = glm::max(next.slope, step_slope(tree, spaces[i].band));
       if (i >= boxes_.size()) {
-        next.bounds = next.bounds.merged(bounds_of(tree, next.reach));
+        next.bounds = next.bounds.merged(spaces[i].bounds);
         next.rounding = glm::max(next.rounding, rounding_errors(tree));
         next.only_gates = next.only_gates || spaces[i].only_gates;
       }

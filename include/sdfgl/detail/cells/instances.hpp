@@ -235,14 +235,16 @@ class Instances {
                     (record.copies > 1 && record.work > 28 * child.record->work + 1);
   }
 
-  /// Spelling a subtree out makes frames quicker, and so is better for as long as it is cheap.
+  /// Spelling a subtree out makes frames quicker, and so is better while builds and edits stay
+  /// cheap.
   static bool is_worth_it(const Node& node) {
     const Record& record = *node.record;
     const double spelt = node.uses * record.spelt;
     const bool awkward = node.blended || node.crowded;
     const double enough = record.spelt < Record::bulky ? Narrower::most_spelt
                           : awkward                    ? 20'000
-                                                       : 5000;
+                          : record.spelt < 500         ? 5000
+                                                       : 1000;
     const bool better_within =
         node.most_uses_within > node.uses && record.spelt > 5000 && node.uses <= 10'000;
     if (node.uses < 3 || spelt < enough || better_within || !is_finite(node.band.values.high)) {
