@@ -8,6 +8,7 @@
 #include <sdfgl/gl/target.hpp>
 #include <sdfgl/io/scene.hpp>
 
+#include "support/arguments.hpp"
 #include "support/picture_check.hpp"
 #include "support/plain_shader.hpp"
 #include "support/scenes.hpp"
@@ -167,12 +168,7 @@ class Bench {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::vector<std::string> names{argv + 1, argv + argc};
-  int width = 1920;
-  int height = 1080;
-  if (!names.empty() && std::sscanf(names[0].c_str(), "%5dx%5d", &width, &height) == 2) {
-    names.erase(names.begin());
-  }
+  auto [names, width, height] = bench::Arguments{argc, argv};
   if (names.empty()) {
     names = {"pedestal",  "blobs-8",    "blobs-32",  "blobs-2048", "blobs-10000",
              "coil-1000", "plate-1000", "speck-500", "ground-1000"};

@@ -8,6 +8,7 @@
 #include <sdfgl/io/view.hpp>
 #include <sdfgl/sdfgl.hpp>
 
+#include "support/arguments.hpp"
 #include "support/picture_check.hpp"
 #include "support/timing.hpp"
 
@@ -175,12 +176,7 @@ class Sweep {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::vector<std::string> names{argv + 1, argv + argc};
-  int width = 1920;
-  int height = 1080;
-  if (!names.empty() && std::sscanf(names[0].c_str(), "%5dx%5d", &width, &height) == 2) {
-    names.erase(names.begin());
-  }
+  auto [names, width, height] = bench::Arguments{argc, argv};
   if (const bool pairs = names.size() == 1 && names[0] == "all"; pairs || names.empty()) {
     names.clear();
     for (const auto& outer : modifiers) {

@@ -4,6 +4,8 @@
 
 #include <sdfgl/detail/shader/inline/modifier_lines.hpp>
 
+#include <algorithm>
+
 #include <sdfgl/detail/core/macros_off.inc>
 
 namespace sdfgl::detail {
