@@ -70,7 +70,11 @@ int main() try {
       refuses("2^21 nodes inline", [] { return assemble(doubled(20)); }),
       refuses("2^13 coincident shapes, pruned",
               [] {
-                return PrunedScene{doubled(13), {.threads = 2}};
+                Sdf pile;
+                for (int i = 0; i < 8192; ++i) {
+                  pile = pile | Sphere{{1e-7f * static_cast<float>(i), 0, 0}, 1};
+                }
+                return PrunedScene{pile, {.threads = 2}};
               }),
       refuses("nested repetitions",
               [] {

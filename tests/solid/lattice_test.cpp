@@ -136,6 +136,7 @@ TEST_CASE("closest points agree with a lattice part's voxels", "[solid][lattice]
 
 TEST_CASE("pictures agree with a lattice part's voxels", "[solid][lattice]") {
   check_lattice_pictures(0, 3);
+  check_lattice_pictures(29, 30);  // rays that run along an edge of a face
 }
 
 TEST_CASE("rays agree with the voxels of 5,000 lattice parts", "[.][long][lattice]") {

@@ -129,7 +129,9 @@ bool $_judge(inout $_search ray, $_taps taps, vec4 values, bool carves, out vec3
   if (values.w < -${gap_steps} * ray.grain || close || ray.careful > 0.0 || $_steps >= ${most_steps}) {
     // One step of Newton's method ends much nearer the surface than the tolerance.
     float nearer = ray.value / max(-dot(gradient, ray.direction), 1.0e-9);
-    float furthest = values.w < ray.value ? taps.ahead : 0.0; // a ray that only grazes stays put
+    // It stops where the tap ahead puts the surface, and a ray that only grazes stays put.
+    float drop = ray.value - values.w;
+    float furthest = drop > 0.0 ? taps.ahead * clamp(ray.value / drop, 0.0, 1.0) : 0.0;
     ray.s = max(clamp(nearer, 8.0 * min(ray.value, 0.0), furthest), -ray.t);
     return true;
   }
