@@ -63,7 +63,7 @@ ${loose?}  // A Lipschitz bound may fall much faster than the last step saw the 
 ${loose?}  ray.fall = clamp((ray.before.x - line.x) / max(ray.s - ray.before.y, 1.0e-30), 0.0625 * fall, fall);
 ${loose?}  ray.before = vec2(line.x, ray.s);
   // Among cuts a near miss is no hit, and one more step costs less than a false candidate.
-  float leeway = ray.s < ray.careful ? 0.0 : ray.leeway * (carves ? 0.02 : 0.45);
+  float leeway = ray.leeway * (carves ? 0.02 : 0.45);
   if (!(line.x >= leeway * tolerance * fall + error)) return true;
 
   float stride = min(line.x / fall, probes.y);
@@ -129,9 +129,7 @@ bool $_judge(inout $_search ray, $_taps taps, vec4 values, bool carves, out vec3
   if (values.w < -${gap_steps} * ray.grain || close || ray.careful > 0.0 || $_steps >= ${most_steps}) {
     // One step of Newton's method ends much nearer the surface than the tolerance.
     float nearer = ray.value / max(-dot(gradient, ray.direction), 1.0e-9);
-    // It stops where the tap ahead puts the surface, and a ray that only grazes stays put.
-    float drop = ray.value - values.w;
-    float furthest = drop > 0.0 ? taps.ahead * clamp(ray.value / drop, 0.0, 1.0) : 0.0;
+    float furthest = values.w < ray.value ? taps.ahead : 0.0; // a ray that only grazes stays put
     ray.s = max(clamp(nearer, 8.0 * min(ray.value, 0.0), furthest), -ray.t);
     return true;
   }
@@ -156,6 +154,7 @@ bool $_judge(inout $_search ray, $_taps taps, vec4 values, bool carves, out vec3
   vec3 aside = vec3(0.53, 0.67, 0.41) * (ray.gap > 0.0 ? 0.0 : min(16.0 * gap, ray.within.x));
   ray.start += dot(aside, gradient) < 0.0 ? -aside : aside;
   ray.gap = gap;
+  ray.leeway = 0.0;
   ray.look = ray.careful;
   ray.before = vec2(3.0e38, -1.0);
   return false;

@@ -67,7 +67,6 @@ $_spot $_nearest(vec3 start, vec3 direction, float t, inout float end, vec2 with
                            u_$_slope, 2.0 * leg.grid.cell_size);
     ray.leeway = care.w;
     if (leg.span.x < care.x) {
-      ray.careful = (care.x - leg.span.x) * unit;
       ray.look = care.x * unit;
       ray.grain = care.y * unit;
       ray.gap = care.z * unit;
