@@ -15,11 +15,14 @@ constexpr unsigned storage_buffer = 0x90D2, storage_binding = 0x90D3, static_dra
 TEST_CASE("a ray that needs more turns than llvmpipe allows goes on in another pass", "[gl]") {
   const auto kind =
       GENERATE(gl::ContextKind::compatibility, gl::ContextKind::core, gl::ContextKind::es3);
-  // Every cell holds all 1,200 spheres, and a ray past them takes many steps.
+  // Every cell holds all 600 spheres, and a morph of flattened shapes takes a ray many steps.
   Sdf pile = Sphere{{0, 0, 0}, 1};
-  for (int i = 1; i < 1200; ++i) {
+  for (int i = 1; i < 600; ++i) {
     pile = SmoothUnion{pile, Sphere{{1e-5f * static_cast<float>(i), 0, 0}, 1}, 1e-3f};
   }
+  const glm::vec3 flat{1, 1, 0.04f};
+  const Sdf tree = Morph{scale(pile, flat), scale(Sphere{{0, 0, 0}, 1}, flat), 0.5f};
+  const support::Camera camera = camera_on({0, 0.9f, 0}, 1.2f, {1, 0, 0});
   Viewer view{kind, {.max_bytes = 1U << 20U}};
   REQUIRE_THAT(view.context.device(), ContainsSubstring("llvmpipe"));
   const gl::Api& api = view.context.api();
@@ -27,10 +30,21 @@ TEST_CASE("a ray that needs more turns than llvmpipe allows goes on in another p
   api.bind_buffer_base(storage_buffer, 0, hosts.name());
   api.buffer_data(storage_buffer, 64, nullptr, static_draw);
 
-  CHECK(view.check(pile, camera_on({0, 0, 0}, 1.2f), 4) >= 4);
+  CHECK(view.check(tree, camera, 1) == 1);
   int bound = 0;
   api.get_integer_at(storage_binding, 0, &bound);
   CHECK(static_cast<unsigned>(bound) == hosts.name());
+
+  // In one pass, the ray does not arrive.
+  const Shader shader = assemble(*view.renderer.pruned(),
+                                 {.dialect = view.renderer.dialect(), .camera_uniforms = true});
+  support::ShaderHost host{api, shader};
+  int unit = 0;
+  for (const Sampler& sampler : shader.samplers) host.program().set(sampler.name, unit++);
+  gl::Textures textures{api};
+  textures.upload(view.renderer.pruned()->textures());
+  const float depth = view.draw(camera, 1).depths[0];
+  textures.while_bound([&] { CHECK(std::abs(host.draw(camera, 1).depths[0] - depth) > 1e-4f); });
 }
 
 TEST_CASE("a pixel that llvmpipe can never finish is an Error", "[gl]") {

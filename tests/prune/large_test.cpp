@@ -88,10 +88,13 @@ TEST_CASE("a shape that strays and comes back leaves the cells as fine as they w
   view.renderer.set_scene(with_ball(0));
   const auto cell_size = [&] { return view.renderer.pruned()->cells().grids.back().cell_size; };
   const float fresh = cell_size();
-  for (const float x : {3.0f, 10.0f, 1000.0f, 0.0f, 1e6f, 0.5f}) {
+  // Near the crowd, the grid rightly grows to hold it.
+  view.renderer.set_scene(with_ball(3));
+  view.renderer.set_scene(with_ball(10));
+  for (const float x : {1000.0f, 0.0f, 1e6f, 0.5f}) {
     CAPTURE(x);
     view.renderer.set_scene(with_ball(x));
-    CHECK((cell_size() < 1.5f * fresh || (x > 1 && x < 100)));
+    CHECK(cell_size() < 1.5f * fresh);
   }
   CHECK(view.compare(with_ball(0.5f), camera_on({0, 0, 0}, 1.3f), 12) > 40);
   view.renderer.set_scene(with_ball(1e6f));
