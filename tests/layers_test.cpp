@@ -28,7 +28,8 @@ const std::vector<std::set<std::string>> rows{
     {"shapes", "ops", "prune"},
     {"catalogue.hpp", "cells"},
     {"query", "shader"},
-    {"sdfgl.hpp"},
+    {"sdfgl.hpp", "mesh"},
+    {"mesh.hpp"},
     {"gl", "io"},
     {"coin", "testing"},
 };

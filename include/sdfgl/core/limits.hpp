@@ -32,6 +32,10 @@ inline constexpr std::size_t id_length = 96;
 /// Points in one call of `sample_grid`.
 inline constexpr std::size_t grid_points = std::size_t{1} << 30U;
 
+/// Triangles that the mesher holds before it simplifies them, which is two to four times what it
+/// gives for a curved solid. Each takes about 250 bytes.
+inline constexpr std::size_t mesh_triangles = 24'000'000;
+
 /// Bytes of pruned programs that an Evaluator keeps. At the limit it just stops pruning further.
 inline constexpr std::size_t query_cache_bytes = std::size_t{256} << 20U;
 

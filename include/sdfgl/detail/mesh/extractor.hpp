@@ -1,0 +1,352 @@
+#pragma once
+
+// Gives every cell a patch, and splits those that can have none. A split changes what the cell's
+// neighbours see, so they are looked at again, until nothing is left to do.
+//
+// Tiles that share no ledger run side by side: those of one of eight colours, like a chessboard's.
+// The order of everything else is fixed, and so the result does not depend on the threads.
+
+#include <sdfgl/detail/mesh/job.hpp>
+#include <sdfgl/detail/mesh/loops.hpp>
+#include <sdfgl/detail/mesh/patcher.hpp>
+#include <sdfgl/detail/mesh/scout.hpp>
+#include <sdfgl/detail/mesh/surface.hpp>
+
+#include <sdfgl/detail/core/macros_off.inc>
+
+namespace sdfgl::detail::meshing {
+
+/// What one thread does in a tile.
+class TileWorker {
+ public:
+  TileWorker(Job& job, std::size_t worker)
+      : job_(job), grid_(job.grid), worker_(worker), probe_(job.program(), job.scale) {}
+
+  /// Finds the loops of the stale cells, and calls `count(knots)` for each that is new.
+  template <class Count>
+  void outline(Tile& tile, const Count& count) {
+    // A subdivider remembers its last questions, which must not depend on the threads.
+    std::optional<Subdivider> subdivider;
+    for (std::size_t next = 0; next < tile.stale.size(); ++next) {
+      check_in();
+      const Index at = tile.stale[next];
+      if (tile.cells[at].state == Cell::State::stale) {
+        const bool fresh = tile.cells[at].signature == 0;
+        outline(tile, at);
+        count(fresh ? 1 + loops_.knots.size() / 2 : 0);
+      }
+      if (tile.cells[at].state == Cell::State::crowded) {
+        if (!subdivider) {
+          subdivider.emplace(job_.program().depth, Purpose::queries, tile.steps);
+        }
+        split(tile, at, *subdivider);
+      }
+    }
+    tile.stale.clear();
+  }
+
+  /// Spans the loops of the outlined cells, and calls `count(triangles)` for each.
+  template <class Count>
+  void patch(Tile& tile, const Count& count) {
+    for (const Index at : tile.outlined) {
+      Cell& cell = tile.cells[at];
+      if (cell.state != Cell::State::outlined) {
+        continue;
+      }
+      check_in();
+      probe_.list = cell.list;
+      const std::size_t before = cell.patch ? cell.patch->triangles.size() : 0;
+      if (patcher_.span(cell.box, *cell.loops, patch_) && !hides_more(cell.box)) {
+        cell.patch = std::make_unique<Patch>(patch_);
+        cell.state = Cell::State::patched;
+        count(patch_.triangles.size() - glm::min(before, patch_.triangles.size()));
+      } else {
+        cell.state = Cell::State::crowded;
+        tile.stale.push_back(at);
+      }
+      cell.loops.reset();
+    }
+    tile.outlined.clear();
+  }
+
+  /// Has the cell at `box` looked at again, unless it is smaller.
+  static void touch(Tile& tile, const Box& box) {
+    if (tile.cells.empty()) {
+      return;
+    }
+    const Index at = Grid::cell_at(tile, box.middle(), box.size);
+    Cell::State& state = tile.cells[at].state;
+    if (state == Cell::State::waiting || state == Cell::State::outlined ||
+        state == Cell::State::patched) {
+      state = Cell::State::stale;
+      tile.stale.push_back(at);
+    }
+  }
+
+ private:
+  void check_in() {
+    if (++ticks_ % 64 == 0) {
+      job_.crew.check_in(worker_);
+    }
+  }
+
+  bool hides_more(const Box& box) {
+    return !job_.scale.is_free(box.size) && scout_.finds_more(box, patch_);
+  }
+
+  void outline(Tile& tile, Index at) {
+    Cell& cell = tile.cells[at];
+    probe_.list = cell.list;
+    loops_.clear();
+    if (scout_.needs_smaller(cell.box)) {
+      cell.state = Cell::State::crowded;
+      return;
+    }
+    const LoopFinder::Result result = finder_.find(cell.box, loops_);
+    if (result != LoopFinder::Result::found) {
+      const bool own = result == LoopFinder::Result::own_face_tangled;
+      cell.state = own ? Cell::State::crowded : Cell::State::waiting;
+      return;
+    }
+    std::uint64_t signature = 1;
+    for (const Knot& knot : loops_.knots) {
+      signature = hash_point(signature, knot.at);
+    }
+    if (std::exchange(cell.signature, signature) == signature) {
+      cell.state = cell.loops ? Cell::State::outlined : Cell::State::patched;
+    } else if (loops_.ends.empty()) {
+      patcher_.span(cell.box, loops_, patch_);
+      cell.state = hides_more(cell.box) ? Cell::State::crowded : Cell::State::patched;
+      cell.loops.reset();
+      cell.patch.reset();
+    } else if (patcher_.is_promising(cell.box, loops_)) {
+      cell.loops = std::make_unique<Curves>(loops_);
+      cell.state = Cell::State::outlined;
+    } else {
+      cell.state = Cell::State::crowded;
+    }
+    if (cell.state == Cell::State::outlined) {
+      tile.outlined.push_back(at);
+    }
+  }
+
+  void split(Tile& tile, Index at, Subdivider& subdivider) {
+    const Box box = tile.cells[at].box;
+    const StepList list = tile.cells[at].list;
+    tile.cells[at] = {box, Cell::State::split, count_of(tile.cells)};
+    const int half = box.size / 2;
+    const Scale& scale = job_.scale;
+    const auto add = [&](std::size_t i, StepList own) {
+      const auto bits = static_cast<int>(i);
+      if (!own.empty()) {
+        tile.stale.push_back(count_of(tile.cells));
+      }
+      tile.cells.push_back({{box.low + glm::ivec3{bits & 1, bits >> 1 & 1, bits >> 2} * half, half},
+                            own.empty() ? Cell::State::clear : Cell::State::stale,
+                            0,
+                            own});
+    };
+    if (half < 2 * scale.tolerance) {  // the margin would be most of such a cell
+      for (std::size_t i = 0; i < 8; ++i) {
+        add(i, list);
+      }
+    } else {
+      const auto parts =
+          subdivider.split(list, glm::vec3{box.middle()} * scale.step,
+                           glm::vec3{static_cast<float>(half) * scale.step}, 2, job_.margin());
+      for (std::size_t i = 0; i < 8; ++i) {
+        add(i, tile.keep(surface_list(parts, i), list));
+      }
+    }
+    make_corners(tile, box);
+  }
+
+  /// Files the split, and tells each neighbour that shares a newly split edge or face.
+  void make_corners(Tile& tile, const Box& box) {
+    std::array<bool, 27> told{};
+    const auto offset_of = [](int i) { return glm::ivec3{i % 3, i / 3 % 3, i / 9} - 1; };
+    for (int i = 0; i < 27; ++i) {
+      const glm::ivec3 way = offset_of(i);
+      const glm::ivec3 p = box.middle() + way * (box.size / 2);
+      if (way.x * way.y * way.z != 0 || !grid_.ledger_at(p).split(grid_.within_tile(p))) {
+        continue;
+      }
+      for (int mask = 1; mask < 8; ++mask) {
+        const glm::ivec3 to = way * glm::ivec3{mask & 1, mask >> 1 & 1, mask >> 2};
+        const Box other{box.low + to * box.size, box.size};
+        if (to == glm::ivec3{0} ||
+            std::exchange(told[static_cast<std::size_t>(13 + to.x + 3 * to.y + 9 * to.z)], true)) {
+          continue;
+        }
+        if (grid_.place_of(other.low) == grid_.place_of(box.low)) {
+          touch(tile, other);
+        } else if (grid_.covers(other.low)) {
+          tile.touched.push_back(other);
+        }
+      }
+    }
+  }
+
+  Job& job_;
+  Grid& grid_;
+  std::size_t worker_;
+  unsigned ticks_ = 0;
+  Probe probe_;
+  LoopFinder finder_{grid_, probe_};
+  Patcher patcher_{probe_};
+  Scout scout_{probe_};
+  Curves loops_;
+  Patch patch_;
+};
+
+/// Counts triangles as tiles are done, to refuse too many long before they are made.
+class Tally {
+ public:
+  explicit Tally(const Job& job) : job_(job) {}
+
+  void expect(std::size_t tiles) { tiles_ = tiles; }
+  void tile_begun() { ++begun_; }
+
+  void add(std::size_t triangles) {
+    constexpr auto limit = static_cast<double>(limits::mesh_triangles);
+    const auto count = static_cast<double>(count_.fetch_add(triangles, std::memory_order_relaxed));
+    const double expected = count * static_cast<double>(tiles_) / static_cast<double>(begun_ + 2);
+    if (count > limit || (count > limit / 64 && expected > 8 * limit) ||
+        (count > limit / 8 && expected > 2 * limit)) {
+      fail({job_.name, ": a tolerance of ", job_.tolerance(), " needs more than the limit of ",
+            limits::mesh_triangles, " triangles, so raise it or give a smaller region"});
+    }
+  }
+
+ private:
+  const Job& job_;
+  std::size_t tiles_ = 0;
+  std::atomic<std::size_t> begun_{0}, count_{0};
+};
+
+class Extractor {
+ public:
+  explicit Extractor(Job& job) : job_(job), grid_(job.grid) {}
+
+  void run() {
+    plant();
+    knots_.expect(planted_.size());
+    triangles_.expect(planted_.size());
+    for (bool busy = true; busy;) {
+      while (outline_all()) {
+      }
+      busy = each_tile(&Tile::outlined, every_colour, triangles_, 0.7,
+                       [&](TileWorker& worker, Tile& tile) {
+                         worker.patch(tile, [&](std::size_t count) { triangles_.add(count); });
+                       });
+    }
+  }
+
+ private:
+  static constexpr int every_colour = -1;
+
+  /// Gives each tile its list, by way of blocks of 4 x 4 x 4 tiles.
+  void plant() {
+    const glm::ivec3 counts = grid_.tile_counts();
+    const float size = static_cast<float>(grid_.tile_size()) * job_.scale.step;
+    std::vector<glm::ivec3> blocks;
+    std::vector<glm::vec3> centers;
+    for (glm::ivec3 at{0}; at.z < counts.z; at.z += 4) {
+      for (at.y = 0; at.y < counts.y; at.y += 4) {
+        for (at.x = 0; at.x < counts.x; at.x += 4) {
+          blocks.push_back(at);
+          centers.push_back(glm::vec3{grid_.box_of_tile(at + 2).low} * job_.scale.step);
+        }
+      }
+    }
+    const std::vector<const Step*> whole = job_.program().list();
+    grid_.steps.resize(blocks.size());
+    job_.crew.run(blocks.size(), 0.02, [&](std::size_t i, std::size_t) {
+      Subdivider subdivider{job_.program().depth, Purpose::queries, grid_.steps[i]};
+      const auto block =
+          subdivider.split(whole, {&centers[i], 1}, glm::vec3{2 * size + 2 * job_.margin()});
+      const StepList list = surface_list(block, 0);
+      if (list.empty()) {
+        return;
+      }
+      const auto parts = subdivider.split(list, centers[i], glm::vec3{2 * size}, 4, job_.margin());
+      for (int part = 0; part < 64; ++part) {
+        const glm::ivec3 place = blocks[i] + glm::ivec3{part & 3, part >> 2 & 3, part >> 4};
+        const bool wanted = glm::all(glm::lessThan(place, counts));
+        if (const StepList own =
+                wanted ? surface_list(parts, static_cast<std::size_t>(part)) : StepList{};
+            !own.empty()) {
+          Tile& tile = grid_.tiles[grid_.index_of(place)];
+          tile.cells.push_back(
+              {grid_.box_of_tile(place), Cell::State::stale, 0, tile.keep(own, {})});
+          tile.stale.push_back(0);
+        }
+      }
+    });
+    for (std::size_t i = 0; i < grid_.tiles.size(); ++i) {
+      if (!grid_.tiles[i].cells.empty()) {
+        planted_.push_back(i);
+      }
+    }
+    // In no order, so that the first few tell what all will need.
+    std::sort(planted_.begin(), planted_.end(),
+              [](std::size_t a, std::size_t b) { return hash_mix(0, a) < hash_mix(0, b); });
+  }
+
+  bool outline_all() {
+    bool busy = false;
+    for (int colour = 0; colour < 8; ++colour) {
+      busy |= each_tile(&Tile::stale, colour, knots_, 0.05, [&](TileWorker& worker, Tile& tile) {
+        worker.outline(tile, [&](std::size_t count) { knots_.add(count); });
+      });
+      for (Tile* tile : chosen_) {
+        for (const Box& box : std::exchange(tile->touched, {})) {
+          TileWorker::touch(grid_.tiles[grid_.index_of(grid_.place_of(box.low))], box);
+        }
+      }
+    }
+    return busy;
+  }
+
+  /// Works on the tiles of a colour that have something in a queue, if there are any. That is
+  /// about `share` of what is left to extract, if all the tiles are busy.
+  template <class Work>
+  bool each_tile(std::vector<Index> Tile::*queue, int colour, Tally& tally, double share,
+                 const Work& work) {
+    chosen_.clear();
+    for (const std::size_t i : planted_) {
+      Tile& tile = grid_.tiles[i];
+      const glm::ivec3 odd = grid_.place_of(tile.cells[0].box.low) & 1;
+      if (!(tile.*queue).empty() &&
+          (colour == every_colour || colour == odd.x + 2 * odd.y + 4 * odd.z)) {
+        chosen_.push_back(&tile);
+      }
+    }
+    std::vector<std::optional<TileWorker>> workers(glm::min(job_.crew.size(), chosen_.size()));
+    job_.crew.run(chosen_.size(), glm::mix(job_.crew.share_done(), 0.5, share),
+                  [&](std::size_t i, std::size_t worker) {
+                    tally.tile_begun();
+                    work(workers[worker] ? *workers[worker] : workers[worker].emplace(job_, worker),
+                         *chosen_[i]);
+                  });
+    return !chosen_.empty();
+  }
+
+  Job& job_;
+  Grid& grid_;
+  std::vector<std::size_t> planted_;
+  std::vector<Tile*> chosen_;
+  Tally knots_{job_}, triangles_{job_};
+};
+
+/// Triangles within the tolerance, whose vertices are on the surface.
+inline Surface extract(Job& job) {
+  if (!job.grid.tiles.empty()) {
+    Extractor{job}.run();
+  }
+  return weld(job);
+}
+
+}  // namespace sdfgl::detail::meshing
+
+#include <sdfgl/detail/core/macros_on.inc>

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <sdfgl/detail/mesh/exact.hpp>
+
+namespace sdfgl::detail::meshing {
+
+/// The triangles that a collapse would leave around its vertex, anticlockwise.
+struct Fan {
+  struct Face {
+    Corners corners;  ///< from the hub
+    Vector normal{0.0};
+    double width = 0;
+    bool steady = false;   ///< it faces much as it did
+    bool level = false;    ///< it stays in its plane
+    bool creased = false;  ///< a corner is on a crease
+    /// Distances from the surface along its rim: at the start, the middle and the end.
+    glm::vec3 rim{0.0f};
+  };
+
+  Point hub{0.0f};
+  bool closed = false;  ///< the last face meets the first
+  std::vector<Face> faces;
+};
+
+}  // namespace sdfgl::detail::meshing

@@ -1,0 +1,172 @@
+#pragma once
+
+// Asks the field whether a fan of new triangles is within the tolerance.
+
+#include <sdfgl/detail/mesh/fan.hpp>
+#include <sdfgl/detail/mesh/gauge.hpp>
+#include <sdfgl/detail/mesh/nearest.hpp>
+#include <sdfgl/detail/mesh/reader.hpp>
+
+#include <sdfgl/detail/core/macros_off.inc>
+
+namespace sdfgl::detail::meshing {
+
+class Inspector {
+ public:
+  enum class Finding : std::uint8_t { fine, askew, too_far };
+
+  explicit Inspector(const Job& job)
+      : scale_(job.scale), allowed_(job.scale.allowed()), reader_(job) {}
+
+  /// Reads the hub, each face's centre and the middle of each spoke.
+  Finding look(const Fan& fan) {
+    fan_ = &fan;
+    read();
+    Spread spread;
+    spread.add(at_hub());
+    sharp_.clear();
+    wavy_.clear();
+    for (std::size_t i = 0; i < fan.faces.size(); ++i) {
+      const Fan::Face& face = fan.faces[i];
+      const Vector chord = Vector{face.corners[1]} - Vector{fan.hub};
+      const Reading& center = readings_[1 + i];
+      const double wave = gauge_edge(at_hub(), face.rim.x, readings_[spoke(i)], chord, spread);
+      gauge_face({at_hub(), face.rim.x, face.rim.z}, {at_spoke(i), face.rim.y, at_spoke(i + 1)},
+                 center.distance, spread);
+      if (spread.worst() > allowed_) {
+        return Finding::too_far;
+      }
+      // The field within a sliver, or a thin wall, may be that of another side.
+      if (glm::dot(center.normal, face.normal) < 0.6 &&
+          !(face.steady && face.width < scale_.tolerance)) {
+        return Finding::askew;
+      }
+      const Fan::Face& before = fan.faces[(i > 0 ? i : fan.faces.size()) - 1];
+      if ((i > 0 || fan.closed) && glm::dot(face.normal, before.normal) < 0.85) {
+        sharp_.push_back(spoke(i));
+      }
+      const double stretch = 160 * scale_.tolerance;
+      wavy_.push_back(wave > 0.2 * scale_.tolerance || squared(chord) > stretch * stretch ? 1 : 0);
+    }
+    return Finding::fine;
+  }
+
+  /// After a look that was fine: reads more wherever that could have been fooled.
+  bool look_closer() { return (sharp_.empty() || sharp_edges_hold()) && lines_hold(); }
+
+  // Distances from the surface, by the last look.
+  [[nodiscard]] double at_hub() const { return readings_[0].distance; }
+  [[nodiscard]] double at_spoke(std::size_t face) const { return readings_[spoke(face)].distance; }
+
+ private:
+  [[nodiscard]] std::size_t spoke(std::size_t face) const {
+    return 1 + fan_->faces.size() + (fan_->closed && face == fan_->faces.size() ? 0 : face);
+  }
+
+  void read() {
+    const Vector hub{fan_->hub};
+    points_.assign(1, hub);
+    for (const Fan::Face& face : fan_->faces) {
+      points_.push_back((hub + Vector{face.corners[1]} + Vector{face.corners[2]}) * (1.0 / 3));
+    }
+    for (const Fan::Face& face : fan_->faces) {
+      points_.push_back(0.5 * (hub + Vector{face.corners[1]}));
+    }
+    if (!fan_->closed) {
+      points_.push_back(0.5 * (hub + Vector{fan_->faces.back().corners[2]}));
+    }
+    reader_.read(points_, readings_);
+  }
+
+  /// Beyond a sharp edge or corner, the distance to the plane of any side is much less than that
+  /// to the surface. So each point goes to its plane, along that to the next, and so on.
+  bool sharp_edges_hold() {
+    sharp_.push_back(0);
+    std::erase_if(sharp_,
+                  [&](std::size_t i) { return std::abs(readings_[i].distance) < 0.02 * allowed_; });
+    more_points_.clear();
+    walks_.clear();
+    for (const std::size_t i : sharp_) {
+      more_points_.push_back(readings_[i].foot(points_[i]));
+      walks_.push_back({readings_[i].normal, Vector{0.0}});
+    }
+    for (bool moved = true, last = false; moved; last = true) {
+      moved = false;
+      reader_.read(more_points_, more_readings_);
+      for (std::size_t i = 0; i < sharp_.size(); ++i) {
+        const Reading& at = more_readings_[i];
+        if (std::abs(at.distance) < 0.01 * allowed_ + 2) {
+          continue;
+        }
+        auto& [first, second] = walks_[i];
+        const Vector way =
+            at.normal - first * glm::dot(first, at.normal) - second * glm::dot(second, at.normal);
+        // Only a side that is nearly the opposite of the first leaves so little way.
+        if (squared(way) < 1e-4 && glm::dot(first, at.normal) > -0.5) {
+          continue;
+        }
+        more_points_[i] -= way * (at.distance / glm::max(squared(way), 1e-12));
+        second = unit(way);
+        moved = !last;
+        if (squared(way) < 1e-8 ||
+            squared(more_points_[i] - points_[sharp_[i]]) > allowed_ * allowed_) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  void add_line(const Vector& from, const Vector& to, int least_parts) {
+    const double length = glm::distance(from, to);
+    const int parts =
+        glm::clamp(static_cast<int>(length / (48 * scale_.tolerance)), least_parts, 16);
+    const Vector stride = (to - from) / double(parts);
+    lines_.emplace_back(parts, stride);
+    for (int i = 0; i <= parts; ++i) {
+      more_points_.push_back(from + double(i) * stride);
+    }
+  }
+
+  /// Reads along each spoke that is long or wavy. On a crease the field may tell of the other side
+  /// alone, so a triangle beside one is read a little within its edges.
+  bool lines_hold() {
+    more_points_.clear();
+    lines_.clear();
+    for (std::size_t i = 0; i < fan_->faces.size(); ++i) {
+      const Fan::Face& face = fan_->faces[i];
+      if (face.creased && !face.level) {
+        const std::array<Vector, 3> corners = inset(face.corners, scale_.tolerance).corners;
+        add_line(corners[0], corners[1], wavy_[i] != 0 ? 3 : 2);
+        add_line(corners[2], corners[0], 2);
+      } else if (wavy_[i] != 0 && !face.level) {
+        add_line(Vector{fan_->hub}, Vector{face.corners[1]}, 3);
+      }
+    }
+    reader_.read(more_points_, more_readings_);
+    Spread spread;
+    const Reading* at = more_readings_.data();
+    for (const auto& [parts, stride] : lines_) {
+      for (int i = 0; i < parts; ++i) {
+        gauge_between(at[i], at[i + 1], stride, spread);
+      }
+      at += parts + 1;
+    }
+    return spread.worst() <= allowed_ * 1.04;
+  }
+
+  const Scale& scale_;
+  double allowed_;
+  Reader reader_;
+  const Fan* fan_ = nullptr;
+  std::vector<Vector> points_, more_points_;
+  std::vector<Reading> readings_, more_readings_;
+  std::vector<std::size_t> sharp_;             ///< places in `points_`
+  std::vector<std::array<Vector, 2>> walks_;   ///< the ways that each has gone
+  std::vector<char> wavy_;                     ///< for each spoke
+  std::vector<std::pair<int, Vector>> lines_;  ///< how many parts each has, and their stride
+};
+
+}  // namespace sdfgl::detail::meshing
+
+#include <sdfgl/detail/core/macros_on.inc>
