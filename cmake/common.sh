@@ -13,9 +13,10 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_O
 
 core_packages=(g++ cmake ninja-build libglm-dev libxsimd-dev)
 drawing_packages=(nlohmann-json3-dev libstb-dev libegl-dev libegl-mesa0 libgl1-mesa-dri)
+mesh_packages=(libassimp-dev libtinygltf-dev libzip-dev)
 glslang_packages=(glslang-dev glslang-tools spirv-tools)
 test_packages=("${core_packages[@]}" "${drawing_packages[@]}" "${glslang_packages[@]}"
-  catch2 libcoin-dev libopengl-dev libgl-dev libglu1-mesa-dev)
+  "${mesh_packages[@]}" catch2 libcoin-dev libopengl-dev libgl-dev libglu1-mesa-dev)
 
 # For checks that call the compiler directly.
 strict_flags=(-std=c++20 -I "$root/include" -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
@@ -38,11 +39,15 @@ have_package() {
     glslang-tools) have_command glslangValidator ;;
     spirv-tools) have_command spirv-val ;;
     xvfb) have_command Xvfb ;;
+    admesh | prusa-slicer) have_command "$1" ;;
     cmake | git | clang | clang-format | clang-tidy | chromium | xdotool) have_command "$1" ;;
     libglm-dev) have_header glm/glm.hpp ;;
     libxsimd-dev) have_header xsimd/xsimd.hpp ;;
     nlohmann-json3-dev) have_header nlohmann/json.hpp ;;
     libstb-dev) have_header stb/stb_image_write.h || have_header stb_image_write.h ;;
+    libassimp-dev) have_header assimp/Exporter.hpp ;;
+    libtinygltf-dev) have_header tiny_gltf.h ;;
+    libzip-dev) have_header zip.h ;;
     libegl-dev) have_header EGL/egl.h ;;
     libgl-dev) have_header GL/gl.h ;;
     libglu1-mesa-dev) have_header GL/glu.h ;;

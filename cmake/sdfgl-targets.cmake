@@ -72,6 +72,21 @@ sdfgl_add_component(
   INCLUDE "${SDFGL_STB_INCLUDE_DIR}"
   LINK nlohmann_json::nlohmann_json)
 
+# libzip's package file can be a fatal error where its programs are missing.
+find_path(SDFGL_ASSIMP_INCLUDE_DIR assimp/Exporter.hpp)
+find_library(SDFGL_ASSIMP_LIBRARY assimp)
+find_path(SDFGL_TINYGLTF_INCLUDE_DIR tiny_gltf.h)
+find_library(SDFGL_TINYGLTF_LIBRARY tinygltf)
+find_path(SDFGL_ZIP_INCLUDE_DIR zip.h)
+find_library(SDFGL_ZIP_LIBRARY zip)
+sdfgl_add_component(
+  mesh_io
+  NEEDS "Assimp, TinyGLTF and libzip (Debian: libassimp-dev libtinygltf-dev libzip-dev)"
+  WHEN SDFGL_ASSIMP_INCLUDE_DIR SDFGL_ASSIMP_LIBRARY SDFGL_TINYGLTF_INCLUDE_DIR
+       SDFGL_TINYGLTF_LIBRARY SDFGL_ZIP_INCLUDE_DIR SDFGL_ZIP_LIBRARY
+  INCLUDE "${SDFGL_ASSIMP_INCLUDE_DIR}" "${SDFGL_TINYGLTF_INCLUDE_DIR}" "${SDFGL_ZIP_INCLUDE_DIR}"
+  LINK "${SDFGL_ASSIMP_LIBRARY}" "${SDFGL_TINYGLTF_LIBRARY}" "${SDFGL_ZIP_LIBRARY}")
+
 find_path(SDFGL_EGL_INCLUDE_DIR EGL/egl.h)
 find_library(SDFGL_EGL_LIBRARY EGL)
 sdfgl_add_component(

@@ -72,7 +72,9 @@ void render_examples(const fs::path& folder) {
 
 void render_file(const fs::path& folder, const fs::path& in, const fs::path& out, glm::ivec2 size) {
   if (out.extension() != ".png" && out.extension() != ".html") {
-    detail::fail({"the output is ", out.string(), ", but must end in .png or .html"});
+    detail::fail({"the output is ", out.string(),
+                  ", but must end in .png or .html, or for examples/run, in .stl, .3mf, .obj, "
+                  ".ply, .gltf, .glb or .svg"});
   }
   const Scene scene = load_scene(in);
   if (out.extension() == ".png") {

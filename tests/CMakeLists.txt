@@ -32,10 +32,15 @@ function(add_suite name pattern)
 endfunction()
 
 # The slowest come first, so that they run side by side.
+add_suite(mesh "^mesh/")
 add_suite(catalogue "^(shapes|ops|testing|shader/inline)/")
 add_suite(scene "^(query|prune|io)/")
 add_suite(render "^(shader|gl|coin|solid)/")
 add_suite(core ".")
+# Meshing is too slow to test without optimisation.
+target_link_libraries(mesh_tests PRIVATE sdfgl::mesh_io)
+target_include_directories(mesh_tests PRIVATE ../examples)
+target_compile_options(mesh_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
 target_sources(scene_tests PRIVATE ../examples/own_node/nodes_test.cpp)
 
 # This file must fail to compile, with the messages that it lists.

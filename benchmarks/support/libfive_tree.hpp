@@ -1,9 +1,14 @@
 #pragma once
 
-// The same scenes in libfive, run by its array evaluators.
+// The same scenes in libfive, for its array evaluators and its mesher.
+
+#include <sdfgl/mesh/mesh.hpp>
 
 #include <glm/glm.hpp>
 #include <libfive/eval/eval_deriv_array.hpp>
+#include <libfive/render/brep/mesh.hpp>
+#include <libfive/render/brep/region.hpp>
+#include <libfive/render/brep/settings.hpp>
 #include <libfive/tree/tree.hpp>
 
 #include <span>
@@ -49,6 +54,25 @@ class LibfiveTree {
   }
   static Shape smooth_cut(const Shape& a, const Shape& b, float k) {
     return max(a, -b) + square(max(k - abs(a + b), 0)) * (0.25f / k);
+  }
+
+  /// On one thread, in a cube that halves down to `cell`.
+  static Mesh mesh(const Shape& root, const Bounds& box, float cell) {
+    libfive::BRepSettings settings;
+    settings.workers = 1;
+    settings.min_feature = 1.001 * cell;
+    const glm::dvec3 low{box.min};
+    const glm::dvec3 high = low + 512.0 * cell;
+    const auto made = libfive::Mesh::render(
+        Settled{root}, {{low.x, low.y, low.z}, {high.x, high.y, high.z}}, settings);
+    Mesh out;
+    for (const auto& p : made->verts) {
+      out.positions.emplace_back(p.x(), p.y(), p.z());
+    }
+    for (const auto& t : made->branes) {
+      out.triangles.emplace_back(t.x(), t.y(), t.z());
+    }
+    return out;
   }
 
   explicit LibfiveTree(const Shape& root) : evaluator_(Settled{root}) {}

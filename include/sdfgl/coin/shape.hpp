@@ -6,7 +6,9 @@
 #include <sdfgl/detail/coin/painter.hpp>
 #include <sdfgl/detail/coin/per_context.hpp>
 #include <sdfgl/detail/coin/pick.hpp>
+#include <sdfgl/detail/coin/triangles.hpp>
 #include <sdfgl/gl/renderer.hpp>
+#include <sdfgl/mesh/to_mesh.hpp>
 #include <sdfgl/query/evaluator.hpp>
 
 #include <Inventor/SbBox3f.h>
@@ -44,6 +46,7 @@ class Shape : public SoShape {
     content_.tree = tree;
     ++content_.revision;
     evaluator_.reset();
+    mesh_.reset();
     touch();
   }
   const Sdf& scene() const { return content_.tree; }
@@ -64,6 +67,7 @@ class Shape : public SoShape {
       detail::fail({"coin::Shape: the horizon must be finite and above 0, not ", distance});
     }
     horizon_ = distance;
+    mesh_.reset();
     touch();
   }
 
@@ -73,7 +77,27 @@ class Shape : public SoShape {
     return *evaluator_;
   }
 
-  /// Why the latest change could not be drawn, or empty. It is posted to `SoDebugError` too.
+  /// For `mesh()`. An unbounded tree is also cut down to the box that the horizon gives.
+  void set_mesh_options(MeshOptions options) {
+    mesh_options_ = std::move(options);
+    mesh_.reset();
+    touch();
+  }
+
+  /// The triangles that callback actions see, made on first use.
+  const Mesh& mesh() const {
+    if (!mesh_) {
+      MeshOptions options = mesh_options_;
+      if (content_.tree.bounds().intersected(options.region).unbounded()) {
+        options.region = options.region.intersected(finite_bounds());
+      }
+      mesh_ = to_mesh(content_.tree, options);
+    }
+    return *mesh_;
+  }
+
+  /// Why the latest change could not be drawn or meshed, or empty. It is posted to `SoDebugError`
+  /// too.
   const std::string& error() const { return error_; }
   /// The number of programs built so far, in all contexts.
   std::size_t compile_count() const { return compile_count_; }
@@ -101,11 +125,11 @@ class Shape : public SoShape {
 
     detail::CoinPainter& painter = painters_[action->getCacheContext()];
     const std::size_t before = painter.compile_count();
-    report_failure([&] {
+    report_failure("GLRender", [&] {
       if (painter.update(content_, state)) error_.clear();
     });
     compile_count_ += painter.compile_count() - before;
-    report_failure([&] { painter.draw(state); });
+    report_failure("GLRender", [&] { painter.draw(state); });
   }
 
   void rayPick(SoRayPickAction* action) override {
@@ -124,15 +148,9 @@ class Shape : public SoShape {
   void computeBBox(SoAction* /*action*/, SbBox3f& box, SbVec3f& center) override {
     box.makeEmpty();
     center.setValue(0, 0, 0);
-    const Bounds bounds = content_.tree.bounds();
+    const Bounds bounds = finite_bounds();
     if (bounds.empty()) return;
-    glm::vec3 low = bounds.min, high = bounds.max;
-    for (int i = 0; i < 3; ++i) {
-      const bool has_low = is_finite(low[i]), has_high = is_finite(high[i]);
-      if (!has_low) low[i] = (has_high ? high[i] : 0) - horizon_;
-      if (!has_high) high[i] = (has_low ? low[i] : 0) + horizon_;
-    }
-    box.setBounds(to_coin(low), to_coin(high));
+    box.setBounds(to_coin(bounds.min), to_coin(bounds.max));
     center = box.getCenter();
   }
 
@@ -142,16 +160,34 @@ class Shape : public SoShape {
     set_scene(other.scene());
     set_options(other.options());
     horizon_ = other.horizon_;
+    mesh_options_ = other.mesh_options_;
   }
+
+  /// A frame draws none of the triangles, and a viewer may count in every frame.
+  void getPrimitiveCount(SoGetPrimitiveCountAction* /*action*/) override {}
 
  protected:
   ~Shape() override = default;
 
-  /// The shape has no triangles.
-  void generatePrimitives(SoAction* /*action*/) override {}
+  void generatePrimitives(SoAction* action) override {
+    report_failure("generatePrimitives", [&] {
+      detail::each_coin_triangle(
+          mesh(), [&](auto* a, auto* b, auto* c) { invokeTriangleCallbacks(action, a, b, c); });
+    });
+  }
 
  private:
   static void* create() { return new Shape; }
+
+  Bounds finite_bounds() const {
+    Bounds box = content_.tree.bounds();
+    for (int i = 0; i < 3 && !box.empty(); ++i) {
+      const bool has_low = is_finite(box.min[i]), has_high = is_finite(box.max[i]);
+      if (!has_low) box.min[i] = (has_high ? box.max[i] : 0) - horizon_;
+      if (!has_high) box.max[i] = (has_low ? box.min[i] : 0) + horizon_;
+    }
+    return box;
+  }
 
   // SoShape::shouldGLRender would draw the shape's triangles in its place in some modes, such as
   // sorted transparency.
@@ -163,18 +199,21 @@ class Shape : public SoShape {
   }
 
   // An exception must not unwind through Coin's traversal.
-  void report_failure(const std::invocable auto& action) {
+  void report_failure(const char* member, const std::invocable auto& action) {
     try {
       action();
     } catch (const std::exception& failure) {
       error_ = failure.what();
-      SoDebugError::post("sdfgl::coin::Shape::GLRender", "%s", error_.c_str());
+      SoDebugError::post(detail::concat({"sdfgl::coin::Shape::", member}).c_str(), "%s",
+                         error_.c_str());
     }
   }
 
   detail::CoinContent content_;
   float horizon_ = 10;
   mutable std::optional<Evaluator> evaluator_;
+  MeshOptions mesh_options_;
+  mutable std::optional<Mesh> mesh_;
   detail::PerContext<detail::CoinPainter> painters_;
   std::string error_;
   std::size_t compile_count_ = 0;

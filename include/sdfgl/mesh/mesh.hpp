@@ -20,4 +20,7 @@ struct Mesh {
   bool operator==(const Mesh&) const = default;
 };
 
+/// Closed loops, with the solid on their left: anticlockwise around it, and clockwise in holes.
+using Outlines = std::vector<std::vector<glm::vec2>>;
+
 }  // namespace sdfgl

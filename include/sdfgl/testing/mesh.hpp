@@ -26,6 +26,15 @@ inline bool changes_sign(const Evaluator& field, glm::vec3 p, glm::vec3 way, flo
   return inside && outside;
 }
 
+/// Where two surfaces touch, what is between them thins out until floats cannot tell it from a
+/// sheet. Tells whether `p` is on such a stretch, close to the `nearest` point that counts.
+inline bool ends_in_sheet(const Evaluator& field, glm::vec3 p, glm::vec3 nearest, float tolerance) {
+  const auto distance = [&](glm::vec3 q) { return field.eval(q) / glm::length(field.gradient(q)); };
+  const glm::vec3 foot = p - distance(p) * glm::normalize(field.gradient(p));
+  return glm::distance(p, nearest) < 16 * tolerance && std::abs(distance(p)) < tolerance &&
+         std::abs(distance(foot)) < 0.01f * tolerance;
+}
+
 /// Whether the solid behind a point of the surface, or the space in front, is too thin to keep.
 inline bool is_slight(const Evaluator& field, glm::vec3 p, glm::vec3 normal, float tolerance) {
   for (int i = 1; i <= 8; ++i) {
@@ -80,7 +89,9 @@ inline Report check_mesh_on_surface(const Mesh& mesh, const Sdf& solid, float to
     }
     const std::optional<glm::vec3> nearest = field.closest_point(p);
     const double distance = nearest ? glm::distance(*nearest, p) : far_away;
-    worst.consider(distance - tolerance, p, distance, tolerance);
+    if (!nearest || !ends_in_sheet(field, p, *nearest, tolerance)) {
+      worst.consider(distance - tolerance, p, distance, tolerance);
+    }
   }
   return worst.report("mesh", "its distance from the surface is", "the tolerance is");
 }

@@ -21,6 +21,15 @@ inline std::string path_text(const std::filesystem::path& path) {
   return {text.begin(), text.end()};
 }
 
+/// In lower case, with its dot.
+inline std::string extension_of(const std::filesystem::path& path) {
+  std::string text = path_text(path.extension());
+  for (char& c : text) {
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return text;
+}
+
 inline Error file_error(std::string_view action, const std::filesystem::path& path,
                         std::error_code cause = {errno, std::generic_category()}) {
   return Error{"cannot " + std::string{action} + " " + path_text(path) + ": " + cause.message()};

@@ -30,7 +30,8 @@ class BorderFinder {
     const Vector sides{glm::distance(at[0], at[1]), glm::distance(at[1], at[2]),
                        glm::distance(at[2], at[0])};
     const auto longest = static_cast<Index>(largest_axis(sides));
-    if (width_of(corners, glm::length(area_of(corners))) < 1.5 * tolerance_ ||
+    const double width = width_of(corners, glm::length(area_of(corners)));
+    if (width < 1.5 * tolerance_ ||
         !is_uneven(at[longest], at[(longest + 1) % 3], at[(longest + 2) % 3])) {
       return {};
     }
@@ -48,8 +49,7 @@ class BorderFinder {
         }
       }
     }
-    return sides[static_cast<int>(longest)] > 4 * tolerance_ ? std::optional{Cut{longest, 0.5}}
-                                                             : std::nullopt;
+    return width > 6 * tolerance_ ? std::optional{Cut{longest, 0.5}} : std::nullopt;
   }
 
  private:

@@ -22,7 +22,7 @@ class Collapse {
 
   Collapse(const Job& job, Workpiece& mesh, Index part)
       : scale_(job.scale),
-        allowed_(0.9 * job.scale.allowed()),
+
         inspector_(job),
         mesh_(mesh),
         part_(part) {}
@@ -155,7 +155,7 @@ class Collapse {
     for (std::size_t i = 0; i < edges_.size(); ++i) {
       for (Index at = mesh_.first_anchors[edges_[i] / 3]; at != no_index;
            at = mesh_.anchors[at].next) {
-        const std::size_t face = face_for(mesh_.anchors[at].spot, i < 2 ? 0 : i - 2);
+        const std::size_t face = face_for(mesh_.anchors[at], i < 2 ? 0 : i - 2);
         if (face == fan_.faces.size()) {
           return false;
         }
@@ -165,23 +165,27 @@ class Collapse {
     return true;
   }
 
-  [[nodiscard]] std::size_t face_for(const Spot& spot, std::size_t likely) const {
+  [[nodiscard]] std::size_t face_for(const Workpiece::Anchor& anchor, std::size_t likely) const {
+    // Nothing else watches a crease between two anchors, where it may be a little further.
+    const double allowed = scale_.allowed() * (anchor.creased ? 0.9 : 1);
+    const Spot& spot = anchor.spot;
     const Vector p{spot.at};
-    std::size_t best = fan_.faces.size();
-    double least = allowed_ * allowed_;
-    for (std::size_t tried = 0, i = likely; tried < fan_.faces.size();
-         ++tried, i = i + 1 < fan_.faces.size() ? i + 1 : 0) {
-      const Fan::Face& face = fan_.faces[i];
-      const double height = glm::dot(p - Vector{fan_.hub}, face.normal);
-      const bool is_facing =
-          glm::dot(Vector{spot.normal}, face.normal) > 0.3 || spot.normal == glm::vec3{0.0f};
-      if (height * height > least || !is_facing) {
-        continue;
-      }
-      const double apart = squared(nearest_on(face.corners, face.normal, p) - p);
-      if (apart < height * height + scale_.thin * scale_.thin && apart <= least) {
+    const std::size_t count = fan_.faces.size();
+    const auto suits = [&](const Fan::Face& face) {
+      return std::abs(glm::dot(p - Vector{fan_.hub}, face.normal)) <= allowed &&
+             (glm::dot(Vector{spot.normal}, face.normal) > 0.3 || spot.normal == glm::vec3{0.0f});
+    };
+    for (std::size_t tried = 0, i = likely; tried < count; ++tried, i = i + 1 < count ? i + 1 : 0) {
+      if (suits(fan_.faces[i]) && is_over(fan_.faces[i].corners, fan_.faces[i].normal, p)) {
         return i;
       }
+    }
+    std::size_t best = count;
+    double least = allowed * allowed;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Fan::Face& face = fan_.faces[i];
+      const double apart =
+          suits(face) ? squared(nearest_on(face.corners, face.normal, p) - p) : 1e300;
       best = apart <= least ? i : best;
       least = glm::min(least, apart);
     }
@@ -199,7 +203,6 @@ class Collapse {
   }
 
   const Scale& scale_;
-  double allowed_;  ///< for an anchor; the surface between two may be a little further
   Inspector inspector_;
   Workpiece& mesh_;
   Index part_;

@@ -10,6 +10,8 @@ namespace sdfgl::detail::meshing {
 /// The threads of one job, which report its progress and stop together.
 class Crew {
  public:
+  static constexpr std::uint32_t range_length = 2048;
+
   Crew(int threads, const Progress& progress)
       : threads_(thread_count(threads)), progress_(progress) {}
 
@@ -38,10 +40,9 @@ class Crew {
   /// Calls `work(first, end)` for runs of the numbers below `count`.
   template <std::invocable<std::uint32_t, std::uint32_t> Work>
   void run_ranges(std::uint32_t count, double goal, const Work& work) {
-    constexpr std::uint32_t length = 2048;
-    run((count + length - 1) / length, goal, [&](std::size_t i, std::size_t) {
-      const auto first = static_cast<std::uint32_t>(i) * length;
-      work(first, count - first < length ? count : first + length);
+    run((count + range_length - 1) / range_length, goal, [&](std::size_t i, std::size_t) {
+      const auto first = static_cast<std::uint32_t>(i) * range_length;
+      work(first, count - first < range_length ? count : first + range_length);
     });
   }
 

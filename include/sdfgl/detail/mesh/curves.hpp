@@ -31,7 +31,7 @@ class CurveTracer {
 
   /// `crossings` run anticlockwise, and the first leads into the solid. Null if the face must be
   /// split. The curves last until the next call.
-  const Curves* trace(const Box& face, std::span<const Spot> crossings) {
+  const Curves* trace(const Cube& face, std::span<const Spot> crossings) {
     face_ = face;
     axis_ = Vector{0.0};
     axis_[face.flat] = 1;
@@ -304,7 +304,7 @@ class CurveTracer {
 
   Probe& probe_;
   const Scale& scale_;
-  Box face_;
+  Cube face_;
   Vector axis_{0.0};
   int budget_ = 0;
   std::array<std::size_t, most_crossings> partner_{};

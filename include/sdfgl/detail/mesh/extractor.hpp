@@ -70,7 +70,7 @@ class TileWorker {
   }
 
   /// Has the cell at `box` looked at again, unless it is smaller.
-  static void touch(Tile& tile, const Box& box) {
+  static void touch(Tile& tile, const Cube& box) {
     if (tile.cells.empty()) {
       return;
     }
@@ -90,7 +90,7 @@ class TileWorker {
     }
   }
 
-  bool hides_more(const Box& box) {
+  bool hides_more(const Cube& box) {
     return !job_.scale.is_free(box.size) && scout_.finds_more(box, patch_);
   }
 
@@ -131,7 +131,7 @@ class TileWorker {
   }
 
   void split(Tile& tile, Index at, Subdivider& subdivider) {
-    const Box box = tile.cells[at].box;
+    const Cube box = tile.cells[at].box;
     const StepList list = tile.cells[at].list;
     tile.cells[at] = {box, Cell::State::split, count_of(tile.cells)};
     const int half = box.size / 2;
@@ -162,7 +162,7 @@ class TileWorker {
   }
 
   /// Files the split, and tells each neighbour that shares a newly split edge or face.
-  void make_corners(Tile& tile, const Box& box) {
+  void make_corners(Tile& tile, const Cube& box) {
     std::array<bool, 27> told{};
     const auto offset_of = [](int i) { return glm::ivec3{i % 3, i / 3 % 3, i / 9} - 1; };
     for (int i = 0; i < 27; ++i) {
@@ -173,7 +173,7 @@ class TileWorker {
       }
       for (int mask = 1; mask < 8; ++mask) {
         const glm::ivec3 to = way * glm::ivec3{mask & 1, mask >> 1 & 1, mask >> 2};
-        const Box other{box.low + to * box.size, box.size};
+        const Cube other{box.low + to * box.size, box.size};
         if (to == glm::ivec3{0} ||
             std::exchange(told[static_cast<std::size_t>(13 + to.x + 3 * to.y + 9 * to.z)], true)) {
           continue;
@@ -300,7 +300,7 @@ class Extractor {
         worker.outline(tile, [&](std::size_t count) { knots_.add(count); });
       });
       for (Tile* tile : chosen_) {
-        for (const Box& box : std::exchange(tile->touched, {})) {
+        for (const Cube& box : std::exchange(tile->touched, {})) {
           TileWorker::touch(grid_.tiles[grid_.index_of(grid_.place_of(box.low))], box);
         }
       }

@@ -44,7 +44,7 @@ inline std::optional<Vector> intersection_of(std::span<const Side> sides, const 
 /// Moves the sides' planes to where they meet each other, and `plane` if there is one. Gives
 /// nothing if the surface is not like that within `box`.
 inline std::optional<Vector> settle(Probe& probe, std::span<Side> sides, const Side* plane,
-                                    const Box& box) {
+                                    const Cube& box) {
   const double lift = probe.scale.lift();
   std::array<Vector, most_sides + 1> points;
   std::array<Reading, most_sides + 1> readings;

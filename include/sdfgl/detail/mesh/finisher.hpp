@@ -53,8 +53,8 @@ class Finisher {
   struct Tools {
     Reader field;
     CoatReader coats;
-    std::vector<Vector> points{};
-    std::vector<Reading> readings{};
+    std::vector<Vector> points{}, feet{};
+    std::vector<Reading> readings{}, at_feet{};
     std::vector<Inset> insets{};
   };
 
@@ -95,12 +95,30 @@ class Finisher {
       tools.points.insert(tools.points.end(), inside.corners.begin(), inside.corners.end());
     }
     tools.field.read(tools.points, tools.readings);
+    read_slivers_again(tools);
     const Coat* coats = coated() ? tools.coats.read(tools.points).data() : nullptr;
     for (Index i = first; i < end; ++i) {
       set_normals(i, tools.insets[i - first], &tools.readings[3 * (i - first)]);
       if (coats != nullptr) {
         set_coats(i, tools.insets[i - first], coats + 3 * (i - first));
       }
+    }
+  }
+
+  /// Off a sharp edge the gradient turns from one side's to the other's. On the edge, it is one's.
+  void read_slivers_again(Tools& tools) const {
+    tools.feet.clear();
+    for (std::size_t i = 0; i < tools.points.size(); ++i) {
+      if (tools.insets[i / 3].is_cramped()) {
+        const Reading& at = tools.readings[i];
+        tools.feet.push_back(at.foot(tools.points[i]) -
+                             at.normal * (at.distance > 0 ? job_.scale.thin : -job_.scale.thin));
+      }
+    }
+    tools.field.read(tools.feet, tools.at_feet);
+    for (std::size_t i = 0, next = 0; i < tools.points.size(); ++i) {
+      tools.readings[i] =
+          tools.insets[i / 3].is_cramped() ? tools.at_feet[next++] : tools.readings[i];
     }
   }
 
@@ -114,7 +132,7 @@ class Finisher {
     for (Index i = 0; i < 3; ++i) {
       const Vector normal = own(unit(inside.carried_out(normals, i)));
       const glm::vec3 shared = normals_[fabric_.starts[3 * triangle + i]];
-      const double slack = 0.02 + 0.5 * glm::distance(normal, face);
+      const double slack = glm::min(0.005 + 0.3 * glm::distance(normal, face), 0.1);
       mesh_.normals[3 * triangle + i] =
           glm::distance(normal, Vector{shared}) < slack ? shared : glm::vec3{normal};
     }

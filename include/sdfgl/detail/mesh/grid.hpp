@@ -30,7 +30,7 @@ struct Cell {
     split,
   };
 
-  Box box;
+  Cube box;
   State state = State::clear;
   Index parts = 0;  ///< the first of eight
   StepList list{};
@@ -44,7 +44,7 @@ struct Tile {
   Ledger ledger;
   std::vector<Index> stale, outlined;
   /// Cells beyond the tile, of the size that may have to be looked at again.
-  std::vector<Box> touched;
+  std::vector<Cube> touched;
   GrowingStore steps;
   std::vector<std::vector<const Step*>> lists;
 
@@ -100,7 +100,7 @@ class Grid {
   [[nodiscard]] int tile_size() const { return 1 << shift_; }
   /// Of the tiles that may have cells.
   [[nodiscard]] glm::ivec3 tile_counts() const { return count_ - 1; }
-  [[nodiscard]] Box box_of_tile(glm::ivec3 place) const {
+  [[nodiscard]] Cube box_of_tile(glm::ivec3 place) const {
     return {origin_ + place * tile_size(), tile_size()};
   }
   [[nodiscard]] glm::ivec3 place_of(glm::ivec3 p) const { return (p - origin_) >> shift_; }
@@ -122,7 +122,7 @@ class Grid {
   static Index cell_at(const Tile& tile, glm::ivec3 p, int size = 0) {
     Index at = 0;
     while (tile.cells[at].state == Cell::State::split && tile.cells[at].box.size > size) {
-      const Box& box = tile.cells[at].box;
+      const Cube& box = tile.cells[at].box;
       const glm::ivec3 high{glm::greaterThanEqual(p, box.low + box.size / 2)};
       at = tile.cells[at].parts + static_cast<Index>(high.x + 2 * high.y + 4 * high.z);
     }

@@ -43,7 +43,7 @@ class Inspector {
       }
       const Fan::Face& before = fan.faces[(i > 0 ? i : fan.faces.size()) - 1];
       if ((i > 0 || fan.closed) && glm::dot(face.normal, before.normal) < 0.85) {
-        sharp_.push_back(spoke(i));
+        sharp_.push_back(i);
       }
       const double stretch = 160 * scale_.tolerance;
       wavy_.push_back(wave > 0.2 * scale_.tolerance || squared(chord) > stretch * stretch ? 1 : 0);
@@ -81,40 +81,41 @@ class Inspector {
   /// Beyond a sharp edge or corner, the distance to the plane of any side is much less than that
   /// to the surface. So each point goes to its plane, along that to the next, and so on.
   bool sharp_edges_hold() {
-    sharp_.push_back(0);
-    std::erase_if(sharp_,
-                  [&](std::size_t i) { return std::abs(readings_[i].distance) < 0.02 * allowed_; });
-    more_points_.clear();
-    walks_.clear();
+    const Vector hub{fan_->hub};
+    starts_.assign(1, hub);
     for (const std::size_t i : sharp_) {
-      more_points_.push_back(readings_[i].foot(points_[i]));
-      walks_.push_back({readings_[i].normal, Vector{0.0}});
+      // The hub itself may be on a third side, and so seem right.
+      const Vector chord = Vector{fan_->faces[i].corners[1]} - hub;
+      starts_.insert(starts_.end(),
+                     {hub + 0.5 * chord,
+                      hub + chord * glm::min(3 * scale_.tolerance / glm::length(chord), 0.25)});
     }
-    for (bool moved = true, last = false; moved; last = true) {
-      moved = false;
+    more_points_ = starts_;
+    walks_.assign(starts_.size(), {Vector{0.0}, Vector{0.0}});
+    for (int round = 0; round < 5 && !starts_.empty(); ++round) {
       reader_.read(more_points_, more_readings_);
-      for (std::size_t i = 0; i < sharp_.size(); ++i) {
+      std::size_t kept = 0;
+      for (std::size_t i = 0; i < starts_.size(); ++i) {
         const Reading& at = more_readings_[i];
         if (std::abs(at.distance) < 0.01 * allowed_ + 2) {
           continue;
         }
-        auto& [first, second] = walks_[i];
-        const Vector way =
+        const auto [first, second] = walks_[i];
+        Vector way =
             at.normal - first * glm::dot(first, at.normal) - second * glm::dot(second, at.normal);
-        // Only a side that is nearly the opposite of the first leaves so little way.
-        if (squared(way) < 1e-4 && glm::dot(first, at.normal) > -0.5) {
-          continue;
-        }
-        more_points_[i] -= way * (at.distance / glm::max(squared(way), 1e-12));
-        second = unit(way);
-        moved = !last;
-        if (squared(way) < 1e-8 ||
-            squared(more_points_[i] - points_[sharp_[i]]) > allowed_ * allowed_) {
+        way = squared(way) > 1e-4 ? way : at.normal;
+        more_points_[kept] = more_points_[i] - way * (at.distance / glm::max(squared(way), 1e-12));
+        starts_[kept] = starts_[i];
+        walks_[kept] = {unit(way), first};
+        if (squared(more_points_[kept] - starts_[kept]) > allowed_ * allowed_) {
           return false;
         }
+        ++kept;
       }
+      starts_.resize(kept);
+      more_points_.resize(kept);
     }
-    return true;
+    return starts_.empty();
   }
 
   void add_line(const Vector& from, const Vector& to, int least_parts) {
@@ -135,7 +136,7 @@ class Inspector {
     lines_.clear();
     for (std::size_t i = 0; i < fan_->faces.size(); ++i) {
       const Fan::Face& face = fan_->faces[i];
-      if (face.creased && !face.level) {
+      if (face.creased && !face.level && face.width > 1.5 * scale_.tolerance) {
         const std::array<Vector, 3> corners = inset(face.corners, scale_.tolerance).corners;
         add_line(corners[0], corners[1], wavy_[i] != 0 ? 3 : 2);
         add_line(corners[2], corners[0], 2);
@@ -159,10 +160,10 @@ class Inspector {
   double allowed_;
   Reader reader_;
   const Fan* fan_ = nullptr;
-  std::vector<Vector> points_, more_points_;
+  std::vector<Vector> points_, starts_, more_points_;
   std::vector<Reading> readings_, more_readings_;
-  std::vector<std::size_t> sharp_;             ///< places in `points_`
-  std::vector<std::array<Vector, 2>> walks_;   ///< the ways that each has gone
+  std::vector<std::size_t> sharp_;             ///< spokes
+  std::vector<std::array<Vector, 2>> walks_;   ///< the last two ways from each start
   std::vector<char> wavy_;                     ///< for each spoke
   std::vector<std::pair<int, Vector>> lines_;  ///< how many parts each has, and their stride
 };

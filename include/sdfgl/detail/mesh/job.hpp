@@ -17,19 +17,39 @@ inline float longest_side(const Bounds& box) {
   return box.empty() ? 0 : glm::max(size.x, glm::max(size.y, size.z));
 }
 
+/// A cut, unlike an intersection, leaves the solid's colour on its face.
+inline Sdf clipped(Sdf solid, const Bounds& region) {
+  const Bounds whole = solid.bounds();
+  for (int axis = 0; axis < 3; ++axis) {
+    glm::vec3 normal{0.0f};
+    normal[axis] = 1;
+    if (region.min[axis] > glm::max(whole.min[axis], -limits::magnitude)) {
+      solid =
+          Subtraction{solid, Plane{normal * glm::min(region.min[axis], limits::magnitude), normal}};
+    }
+    if (region.max[axis] < glm::min(whole.max[axis], limits::magnitude)) {
+      solid = Subtraction{solid,
+                          Plane{normal * glm::max(region.max[axis], -limits::magnitude), -normal}};
+    }
+  }
+  return solid;
+}
+
 class Job {
  public:
   const char* name;  ///< of the function that the user called
   Sdf solid;         ///< cut down to the region
   Bounds box;
   Scale scale;
+  float finest = 0;  ///< the least tolerance that floats allow here
   Crew crew;
   Grid grid;
 
   Job(const char* caller, const Sdf& tree, const MeshOptions& options)
       : name(caller), solid(tree), box(tree.bounds()), crew(options.threads, options.progress) {
     check(options);
-    clip(options.region);
+    box = box.intersected(options.region);
+    solid = clipped(solid, options.region);
     if (box.unbounded()) {
       fail({name, ": the solid is unbounded, so give a region to mesh it in"});
     }
@@ -70,21 +90,6 @@ class Job {
     }
   }
 
-  /// A cut, unlike an intersection, leaves the solid's colour on its face.
-  void clip(const Bounds& region) {
-    const Bounds whole = std::exchange(box, box.intersected(region));
-    for (int axis = 0; axis < 3 && !box.empty(); ++axis) {
-      glm::vec3 normal{0.0f};
-      normal[axis] = 1;
-      if (region.min[axis] > whole.min[axis]) {
-        solid = Subtraction{solid, Plane{normal * region.min[axis], normal}};
-      }
-      if (region.max[axis] < whole.max[axis]) {
-        solid = Subtraction{solid, Plane{normal * region.max[axis], -normal}};
-      }
-    }
-  }
-
   /// Bounds may be far too large, as for what two long shapes have in common.
   void shrink_box() {
     const std::vector<const Step*> whole = program().list();
@@ -112,7 +117,7 @@ class Job {
     const float reach = glm::max(corner.x, glm::max(corner.y, corner.z));
     scale.step = std::ldexp(1.0f, glm::max(std::ilogb(reach) + 1 - 24, -120));
     const float noise = glm::max(0.25f * gap_at(solid.record(), corner), 2 * scale.step);
-    const float finest = glm::max(8 * noise, 24 * scale.step);
+    finest = glm::max(8 * noise, 24 * scale.step);
     const float tolerance = glm::min(asked.value_or(glm::max(side / 2000, finest)), side / 16);
     if (tolerance < finest) {
       const bool distant = reach > 2 * side;

@@ -81,7 +81,7 @@ struct Scale {
 inline constexpr double crease_turn = 0.08;
 
 /// A cell of the octree, or with `flat` set, its face at `low` across that axis.
-struct Box {
+struct Cube {
   glm::ivec3 low{0};
   int size = 0;
   int flat = -1;

@@ -21,13 +21,14 @@ class LoopFinder {
       : grid_(grid), probe_(probe), crossing_finder_(probe), tracer_(probe) {}
 
   /// The probe must have the cell's list.
-  Result find(const Box& cell, Curves& loops) {
+  Result find(const Cube& cell, Curves& loops) {
     pieces_.clear();
     result_ = Result::found;
-    size_ = cell.size;
-    read_corners(cell);
+    cell_ = cell;
+    read_corners();
+    read_edges();
     for (int axis = 0; axis < 3; ++axis) {
-      Box face{cell.low, cell.size, axis};
+      Cube face{cell.low, cell.size, axis};
       add_face(face, true);
       face.low[axis] += cell.size;
       add_face(face, false);
@@ -57,20 +58,43 @@ class LoopFinder {
     return corner;
   }
 
-  void read_corners(const Box& cell) {
+  [[nodiscard]] glm::ivec3 place_of(unsigned corner) const {
+    return cell_.low + glm::ivec3(corner & 1U, corner >> 1U & 1U, corner >> 2U) * cell_.size;
+  }
+
+  void read_corners() {
     std::array<Vector, 8> points;
+    std::array<unsigned, 8> unread;
     std::array<Reading, 8> readings;
     std::size_t count = 0;
-    for (int i = 0; i < 8; ++i) {
-      const glm::ivec3 p = cell.low + glm::ivec3{i & 1, i >> 1 & 1, i >> 2} * cell.size;
-      if (entry_at(p).is != Entry::Is::corner) {
+    for (unsigned i = 0; i < 8; ++i) {
+      const glm::ivec3 p = place_of(i);
+      const Ledger& ledger = grid_.ledger_at(p);
+      if (const Entry entry = ledger.find(grid_.within_tile(p)); entry.is == Entry::Is::corner) {
+        corners_[i] = ledger.corners[entry.first];
+      } else {
+        unread[count] = i;
         points[count++] = Vector{p};
       }
     }
     probe_.read(std::span{points}.first(count), readings.data());
     for (std::size_t i = 0; i < count; ++i) {
-      file_corner(glm::ivec3{points[i]}, readings[i]);
+      corners_[unread[i]] = file_corner(place_of(unread[i]), readings[i]);
     }
+  }
+
+  void read_edges() {
+    around_.clear();
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      for (unsigned i = 0; i < 8; ++i) {
+        if (const Index first = count_of(around_); (i >> axis & 1U) == 0) {
+          add_edge(place_of(i), static_cast<int>(axis), cell_.size, corners_[i],
+                   corners_[i | 1U << axis]);
+          edges_[axis][i] = {first, count_of(around_) - first};
+        }
+      }
+    }
+    on_edges_.swap(around_);
   }
 
   Corner corner_at(glm::ivec3 p) {
@@ -101,26 +125,43 @@ class LoopFinder {
   }
 
   /// Sets `around_` to a face's crossings, as a CurveTracer takes them.
-  void walk_around(const Box& face) {
+  void walk_around(const Cube& face) {
     const int u = (face.flat + 1) % 3;
     const int v = (face.flat + 2) % 3;
-    const std::array<glm::ivec3, 4> at{face.low, face.low + along(u, face.size),
-                                       face.low + face.sides(), face.low + along(v, face.size)};
-    const std::array corners{corner_at(at[0]), corner_at(at[1]), corner_at(at[2]),
-                             corner_at(at[3])};
+    const bool whole = face.size == cell_.size;
+    const unsigned side = face.low == cell_.low ? 0U : 1U << static_cast<unsigned>(face.flat);
+    const auto place = [&](unsigned i) {
+      return face.low + along(u, (i & 1U) != 0 ? face.size : 0) + along(v, i > 1 ? face.size : 0);
+    };
+    const auto in_cell = [&](unsigned i) {
+      return side | (i & 1U) << static_cast<unsigned>(u) | i >> 1U << static_cast<unsigned>(v);
+    };
+    std::array<Corner, 4> corners;
+    for (unsigned i = 0; i < 4; ++i) {
+      corners[i] = whole ? corners_[in_cell(i)] : corner_at(place(i));
+    }
+    const auto add = [&](unsigned from, int axis, unsigned to) {
+      if (!whole) {
+        return add_edge(place(from), axis, face.size, corners[from], corners[to]);
+      }
+      const Ledger::Run run = edges_[static_cast<std::size_t>(axis)][in_cell(from)];
+      for (Index i = 0; i < run.count; ++i) {
+        around_.push_back(on_edges_[run.first + i]);
+      }
+    };
     around_.clear();
-    add_edge(at[0], u, face.size, corners[0], corners[1]);
-    add_edge(at[1], v, face.size, corners[1], corners[2]);
+    add(0, u, 1);
+    add(1, v, 3);
     const auto turn = static_cast<std::ptrdiff_t>(around_.size());
-    add_edge(at[0], v, face.size, corners[0], corners[3]);
-    add_edge(at[3], u, face.size, corners[3], corners[2]);
+    add(0, v, 2);
+    add(2, u, 3);
     std::reverse(around_.begin() + turn, around_.end());
     if (corners[0].inside && !around_.empty()) {
       std::rotate(around_.begin(), around_.begin() + 1, around_.end());
     }
   }
 
-  void add_face(const Box& face, bool backward) {
+  void add_face(const Cube& face, bool backward) {
     const glm::ivec3 middle = face.middle();
     Entry entry = entry_at(middle);
     if (entry.splits()) {
@@ -145,7 +186,7 @@ class LoopFinder {
       entry = file_face(ledger, face, signature);
     }
     if (entry.is == Entry::Is::tangled_face) {
-      const bool own = face.size == size_ || result_ == Result::own_face_tangled;
+      const bool own = face.size == cell_.size || result_ == Result::own_face_tangled;
       result_ = own ? Result::own_face_tangled : Result::other_face_tangled;
     }
     const Ledger::Run curves = ledger.faces[entry.first].curves;
@@ -159,7 +200,7 @@ class LoopFinder {
     }
   }
 
-  Entry file_face(Ledger& ledger, const Box& face, std::uint64_t signature) {
+  Entry file_face(Ledger& ledger, const Cube& face, std::uint64_t signature) {
     const Curves* curves = tracer_.trace(face, around_);
     const Entry entry{curves != nullptr ? Entry::Is::face : Entry::Is::tangled_face,
                       count_of(ledger.faces)};
@@ -202,7 +243,11 @@ class LoopFinder {
   Probe& probe_;
   CrossingFinder crossing_finder_;
   CurveTracer tracer_;
-  int size_ = 0;
+  Cube cell_;
+  std::array<Corner, 8> corners_;  ///< of the cell, with a bit for each axis
+  std::vector<Spot> on_edges_;
+  /// The part of `on_edges_` for the cell's edge along each axis from each corner.
+  std::array<std::array<Ledger::Run, 8>, 3> edges_;
   Result result_ = Result::found;
   std::vector<Spot> around_;
   Curves pieces_;

@@ -11,6 +11,16 @@ inline Vector nearest_on(const Vector& from, const Vector& to, const Vector& p) 
   return from + along * glm::clamp(glm::dot(p - from, along) / (squared(along) + 1e-300), 0.0, 1.0);
 }
 
+/// Whether `p` is straight above or below a triangle.
+inline bool is_over(const Corners& t, const Vector& normal, const Vector& p) {
+  const Vector a = Vector{t[0]} - p;
+  const Vector b = Vector{t[1]} - p;
+  const Vector c = Vector{t[2]} - p;
+  const Vector across = glm::cross(normal, a);
+  return glm::dot(across, b) >= 0 && glm::dot(across, c) <= 0 &&
+         glm::dot(glm::cross(b, c), normal) >= 0;
+}
+
 /// The point of a triangle that is nearest to `p`. `normal` is its unit normal.
 inline Vector nearest_on(const Corners& t, const Vector& normal, const Vector& p) {
   Vector best = p - normal * glm::dot(p - Vector{t[0]}, normal);
@@ -34,6 +44,8 @@ struct Inset {
   std::array<Vector, 3> corners;
   Vector weights{0.0};  ///< of the corners in the point that they moved toward
   double share = 0;     ///< of the way to that point
+
+  [[nodiscard]] bool is_cramped() const { return share >= 0.5; }
 
   /// What is linear, and has `values` at these corners, at a corner of the whole triangle.
   [[nodiscard]] Vector carried_out(const std::array<Vector, 3>& values, std::size_t corner) const {

@@ -29,7 +29,7 @@ class PanelCutter {
 
   /// Adds a loop's panels to `out`. Returns false if its creases make no sense within the cell.
   /// A knot that turns by no more than `least_turn` counts as smooth.
-  bool cut(const Box& cell, std::span<const Knot> loop, double least_turn, Panels& out) {
+  bool cut(const Cube& cell, std::span<const Knot> loop, double least_turn, Panels& out) {
     cell_ = cell;
     out_ = &out;
     rest_.clear();
@@ -45,7 +45,7 @@ class PanelCutter {
       }
       if (creases_.size() < 2) {
         // A lone crease fades out, or nearly so.
-        if (!creases_.empty() && turn_at(creases_[0]) > 4 * crease_turn) {
+        if (!creases_.empty() && turn_at(creases_[0]) > 4 * least_turn) {
           return false;
         }
         add_whole();
@@ -260,7 +260,7 @@ class PanelCutter {
 
   Probe& probe_;
   const Scale& scale_;
-  Box cell_;
+  Cube cell_;
   Panels* out_ = nullptr;
   std::vector<Link> rest_, next_, crease_;
   std::vector<Index> creases_;  ///< places in `rest_`

@@ -13,10 +13,11 @@ namespace sdfgl::detail::meshing {
 
 class Patcher {
  public:
-  explicit Patcher(Probe& probe) : scale_(probe.scale), cutter_(probe), refiner_(probe) {}
+  explicit Patcher(Probe& probe)
+      : probe_(probe), scale_(probe.scale), cutter_(probe), refiner_(probe) {}
 
   /// A quick test, which spares most of the attempts that would fail.
-  [[nodiscard]] bool is_promising(const Box& cell, const Curves& loops) const {
+  [[nodiscard]] bool is_promising(const Cube& cell, const Curves& loops) const {
     if (is_free(cell)) {
       return true;
     }
@@ -42,19 +43,23 @@ class Patcher {
   }
 
   /// Returns false if the cell must be split. That never happens to one of the finest size.
-  bool span(const Box& cell, const Curves& loops, Patch& out) {
+  bool span(const Cube& cell, const Curves& loops, Patch& out) {
     cell_ = cell;
     out_ = &out;
     loop_count_ = loops.ends.size();
     // The smaller the cell, the sharper the creases that it may round off, if it cannot follow
     // them.
-    const double size = cell.size / scale_.tolerance;
+    // A blend makes many that fade out.
+    const bool blends = std::any_of(probe_.list.begin(), probe_.list.end(), [](const Step* step) {
+      return step->action == Action::combine && step->record->blend.width > 0;
+    });
+    const double size = cell.size / scale_.tolerance / (blends ? 2 : 1);
     double sharpest = 0;
     for (const Knot& knot : loops.knots) {
       sharpest = glm::max(sharpest, double{glm::distance(knot.before, knot.after)});
     }
     for (const auto& [largest, turn] :
-         {std::pair{1e30, crease_turn}, {24.0, 0.25}, {8.0, 0.7}, {2.0, 2.0}}) {
+         {std::pair{1e30, crease_turn}, {24.0, 0.25}, {8.0, 0.7}, {blends ? 2.0 : 0.5, 2.0}}) {
       if (size > largest || scale_.is_finest(cell.size)) {
         break;
       }
@@ -72,7 +77,7 @@ class Patcher {
  private:
   static constexpr std::size_t most_knots = 72;
 
-  [[nodiscard]] bool is_free(const Box& cell) const { return scale_.is_free(cell.size); }
+  [[nodiscard]] bool is_free(const Cube& cell) const { return scale_.is_free(cell.size); }
 
   void begin() {
     out_->spots.clear();
@@ -209,10 +214,11 @@ class Patcher {
            out_->triangles.size() + 2 * loop_count_ == expected;
   }
 
+  const Probe& probe_;
   const Scale& scale_;
   PanelCutter cutter_;
   Refiner refiner_;
-  Box cell_;
+  Cube cell_;
   Patch* out_ = nullptr;
   std::size_t loop_count_ = 0;
   Panels panels_;

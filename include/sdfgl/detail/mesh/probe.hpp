@@ -46,20 +46,6 @@ class Probe {
     return out;
   }
 
-  /// Calls `use(point, reading)` for each of up to a block of points, after each step of `steps`
-  /// whose place is `wanted`.
-  template <class Wanted, class Use>
-  void read_steps(StepList steps, std::span<const Vector> points, const Wanted& wanted,
-                  const Use& use) {
-    runner_.watch(
-        steps, points.size(), [&](std::size_t i) { return in_model(points[i]); },
-        [&](std::size_t place, const float* top) {
-          for (std::size_t i = 0; wanted(place) && i < points.size(); ++i) {
-            use(points[i], reading(points[i], {top + i}));
-          }
-        });
-  }
-
   struct Close : Reading {
     bool on_face = false;  ///< the sign is known to change here
   };

@@ -12,7 +12,7 @@ class Reader {
   /// Null if no surface is within the tolerance.
   const Cell* cell_at(const Vector& p) {
     const glm::ivec3 at{p};
-    const auto holds = [&](const Box& box) {
+    const auto holds = [&](const Cube& box) {
       const glm::uvec3 own{at - box.low};
       return (own.x | own.y | own.z) < static_cast<unsigned>(box.size);
     };

@@ -17,7 +17,7 @@ class Refiner {
   explicit Refiner(Probe& probe) : probe_(probe), scale_(probe.scale) {}
 
   /// Returns false if the cell must be split. In a fine cell it only moves edges off the faces.
-  bool refine(const Box& cell, Triangulation& panel) {
+  bool refine(const Cube& cell, Triangulation& panel) {
     cell_ = cell;
     panel_ = &panel;
     budget_ = 256;
@@ -180,7 +180,7 @@ class Refiner {
 
   Probe& probe_;
   const Scale& scale_;
-  Box cell_;
+  Cube cell_;
   Triangulation* panel_ = nullptr;
   int budget_ = 0;
   bool fine_ = false;

@@ -1,11 +1,12 @@
 #pragma once
 
 // Looks for surface that a cell's loops have missed, such as a pin, a groove or a bubble. A shape's
-// field points to its own nearest point, however small the shape is. So the scout starts from those
-// of each shape in the cell's list, and walks from there to the surface of the whole.
+// field points to its own nearest point, however small the shape is. From such points, walkers go
+// straight to the surface of the whole, and climbers go along their shape to where it sticks out.
 
 #include <sdfgl/detail/mesh/grid.hpp>
 #include <sdfgl/detail/mesh/nearest.hpp>
+#include <sdfgl/detail/mesh/shapes.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
@@ -15,71 +16,49 @@ class Scout {
  public:
   explicit Scout(Probe& probe) : probe_(probe), scale_(probe.scale) {}
 
-  /// Whether the cell has more shapes than are worth a look each, or larger ones than a look can
-  /// be trusted with.
-  bool needs_smaller(const Box& cell) {
-    const double size = cell.size;
-    if (size <= 8 * scale_.tolerance) {
+  /// Whether the cell has more shapes than are worth a look each, or is larger than a look at one
+  /// with detail of its own can be trusted with.
+  bool needs_smaller(const Cube& cell) {
+    if (cell.size <= 8 * scale_.tolerance) {
       return false;
     }
-    mark_shapes(cell);
-    return looks_ > 24 || (!convex_ && size > 64 * scale_.tolerance);
+    shapes_.survey(probe_.list, static_cast<float>(cell.size) * scale_.step);
+    return shapes_.are_many() || (!shapes_.are_plain() && cell.size > 64 * scale_.tolerance);
   }
 
   /// Whether the cell has surface that is further than the tolerance from `patch`.
-  bool finds_more(const Box& cell, const Patch& patch) {
+  bool finds_more(const Cube& cell, const Patch& patch) {
     cell_ = cell;
     prepare(patch);
-    mark_shapes(cell);
-    walkers_.clear();
-    const StepList list = probe_.list;
-    look(list, [&](std::size_t at) { return marks_[at] != 0; });
-    for (std::size_t at = 0; at < list.size(); ++at) {
-      if (marks_[at] != 0 && list[at]->action == Action::leaf &&
-          list[at]->kind->has(Stage::accumulate)) {
-        look_at_items(at);
+    shapes_.survey(probe_.list, static_cast<float>(cell.size) * scale_.step);
+    shapes_.separate();
+    points_.clear();
+    seekers_.clear();
+    start_from(whole);
+    for (std::size_t shape = 0; shape < shapes_.size(); ++shape) {
+      start_from(static_cast<Index>(shape));
+    }
+    for (int round = 0; round < 8 && !points_.empty(); ++round) {
+      if (advance(round)) {
+        return true;
       }
     }
-    return walk();
+    return false;
   }
 
  private:
+  static constexpr Index whole = no_index;
+
   struct Face {
     Corners corners;
     Vector normal;
     Bounds reach;
   };
 
-  /// Marks the root, and each shape or blend of shapes that it takes a hard choice among. A blend
-  /// wider than the cell spreads its operands' detail over more than a cell.
-  void mark_shapes(const Box& cell) {
-    const StepList list = probe_.list;
-    marks_.assign(list.size(), 0);
-    hidden_.assign(1, 0);
-    looks_ = 0;
-    convex_ = true;
-    for (std::size_t at = list.size(); at-- > 0;) {
-      const Step& step = *list[at];
-      if (step.opens()) {
-        continue;
-      }
-      if (step.action == Action::leaf) {
-        marks_[at] = hidden_.back() == 0 ? 1 : 0;
-        looks_ += hidden_.back() == 0 ? step.work : 0;
-        convex_ = convex_ && step.kind->convex;
-        hidden_.pop_back();
-      } else if (step.takes_two()) {
-        const bool wide = step.blend().width > 0.5f * static_cast<float>(cell.size) * scale_.step;
-        marks_[at] = wide && hidden_.back() == 0 ? 1 : 0;
-        looks_ += marks_[at] != 0 ? 1.0f : 0.0f;
-        hidden_.back() = wide ? char{1} : hidden_.back();
-        hidden_.push_back(hidden_.back());
-      } else if (step.kind != nullptr && step.kind->has(Stage::finish)) {
-        convex_ = convex_ && (step.kind->convex || step.kind->linear || step.kind->steady);
-      }
-    }
-    marks_.back() = 1;
-  }
+  struct Seeker {
+    Index shape = whole;  ///< that it climbs along
+    Reading before{};     ///< at its last place
+  };
 
   void prepare(const Patch& patch) {
     faces_.clear();
@@ -96,49 +75,110 @@ class Scout {
       facing += area;
       total += size;
     }
-    seeds_.clear();
     const Vector center{cell_.middle()};
-    for (int i = 0; i < 8; ++i) {
-      seeds_.push_back(center + (Vector(i & 1, i >> 1 & 1, i >> 2) - 0.5) * (0.7 * cell_.size));
+    const double size = cell_.size;
+    seeds_.clear();
+    for (const Vector way :
+         {Vector{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}, {0, 0, 0}, {-1, -1, -1}}) {
+      seeds_.push_back(center + 0.35 * size * way);
     }
-    seeds_.push_back(center);
     // From well above a face, the nearest point of a shape is what sticks out of the face most.
-    if (total > 0) {
-      seeds_.push_back(middle / total + unit(facing) * double(cell_.size));
-      seeds_.push_back(middle / total - unit(facing) * double(cell_.size));
-    }
+    seeds_.push_back(total > 0 ? middle / total + unit(facing) * size
+                               : center + size * Vector{0.35, 0.35, -0.35});
+    seeds_.push_back(total > 0 ? middle / total - unit(facing) * size
+                               : center + size * Vector{-0.35, 0.35, 0.35});
   }
 
-  template <class Wanted>
-  void look(StepList list, const Wanted& wanted) {
-    constexpr std::size_t most = 1024;
-    probe_.read_steps(list, seeds_, wanted, [&](const Vector& seed, const Reading& at) {
-      const Vector foot = at.foot(seed);
-      const Vector start = cell_.within(foot, 0);
-      if (walkers_.size() < most && squared(start - foot) < 0.25 * cell_.size * cell_.size) {
-        walkers_.push_back(start);
+  void read_shape(Index shape, std::span<const Vector> points) {
+    const StepList list = std::exchange(probe_.list, shape == whole ? probe_.list : shapes_[shape]);
+    on_shape_.resize(points.size());
+    probe_.read(points, on_shape_.data());
+    probe_.list = list;
+  }
+
+  /// Adds a seeker at the foot of each point, unless that is far outside or beside another's.
+  void add_feet(Index shape, std::span<const Vector> points, std::span<const Seeker> seekers) {
+    read_shape(shape, points);
+    const std::size_t first = points_.size();
+    normals_.clear();
+    const double size = cell_.size;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const Vector foot = on_shape_[i].foot(points[i]);
+      const Vector start = cell_.within(foot, margin());
+      bool is_new = true;
+      for (std::size_t j = first; j < points_.size(); ++j) {
+        // Two feet on a small shape are near each other, but their normals differ.
+        const double alike =
+            glm::dot(on_shape_[i].normal, normals_[j - first]) > 0.9 ? 0.1 * size : scale_.nudge();
+        is_new = is_new && squared(points_[j] - start) > alike * alike;
       }
-    });
-  }
-
-  /// Each edge of a polygon counts as a shape.
-  void look_at_items(std::size_t at) {
-    const Step& leaf = *probe_.list[at];
-    const std::size_t fixed = leaf.kind->argument_count;
-    const auto count = static_cast<std::size_t>(leaf.arguments[fixed]);
-    Step one = leaf;
-    numbers_.assign(leaf.arguments, leaf.arguments + fixed);
-    numbers_.resize(fixed + 5, 1);
-    one.arguments = numbers_.data();
-    changed_.assign(probe_.list.begin(), probe_.list.end());
-    changed_[at] = &one;
-    for (std::size_t i = 0; i < count && count <= 24; ++i) {
-      std::copy_n(leaf.arguments + fixed + 1 + 4 * i, 4, &numbers_[fixed + 1]);
-      look(StepList{changed_}.first(at + 1), [at](std::size_t place) { return place == at; });
+      if (is_new && squared(start - foot) < 0.5 * size * size) {
+        points_.push_back(start);
+        normals_.push_back(on_shape_[i].normal);
+        seekers_.push_back(seekers.empty() ? Seeker{shape} : seekers[i]);
+      }
     }
   }
 
-  [[nodiscard]] bool is_covered(const Vector& p) {
+  void start_from(Index shape) { add_feet(shape, seeds_, {}); }
+
+  /// Rounding decides which cell has a face that lies in the boundary.
+  [[nodiscard]] int margin() const { return static_cast<int>(scale_.thin); }
+
+  /// Moves every seeker one step. Returns true if one has found something.
+  bool advance(int round) {
+    readings_.resize(points_.size());
+    probe_.read(points_, readings_.data());
+    last_points_.swap(points_);
+    last_seekers_.swap(seekers_);
+    points_.clear();
+    seekers_.clear();
+    leaps_.clear();
+    climbers_.clear();
+    for (std::size_t i = 0; i < last_points_.size(); ++i) {
+      const Reading& at = readings_[i];
+      const Vector& p = last_points_[i];
+      const Seeker& seeker = last_seekers_[i];
+      if (const Vector foot = at.foot(p);
+          std::abs(at.distance) < scale_.nudge() && cell_.within(foot, margin()) == foot) {
+        if (!is_covered(foot) && is_sturdy(foot, at.normal)) {
+          return true;
+        }
+        continue;
+      }
+      // A climber that is not getting there gives up.
+      const double gain = std::abs(seeker.before.distance) - std::abs(at.distance);
+      if (seeker.shape != whole && (round == 0 || (8 - round) * gain > std::abs(at.distance))) {
+        leaps_.push_back(p + at.normal * (at.distance < 0 ? 1.5 : -1.5) * double(cell_.size));
+        climbers_.push_back({seeker.shape, at});
+      }
+      if (seeker.shape == whole || round == 0) {
+        walk(p, at, seeker.before.normal);
+      }
+    }
+    for (std::size_t first = 0, end = 0; first < climbers_.size(); first = end) {
+      while (end < climbers_.size() && climbers_[end].shape == climbers_[first].shape) {
+        ++end;
+      }
+      add_feet(climbers_[first].shape, std::span{leaps_}.subspan(first, end - first),
+               std::span{climbers_}.subspan(first, end - first));
+    }
+    return false;
+  }
+
+  void walk(const Vector& p, const Reading& at, const Vector& before) {
+    // In a valley of the field, go along the last plane instead of back and forth.
+    const double turn = glm::dot(at.normal, before);
+    const Vector way =
+        turn < 0 && turn > -0.9999 ? (at.normal - turn * before) / (1 - turn * turn) : at.normal;
+    const Vector next = cell_.within(p - at.distance * way, margin() + 1);
+    if (squared(next - p) > 0.1 * at.distance * at.distance) {
+      points_.push_back(next);
+      seekers_.push_back({whole, at});
+    }
+  }
+
+  [[nodiscard]] bool is_covered(const Vector& p) const {
     const glm::vec3 rough{p};
     return std::any_of(faces_.begin(), faces_.end(), [&](const Face& face) {
       return face.reach.contains(rough) && squared(nearest_on(face.corners, face.normal, p) - p) <=
@@ -146,59 +186,52 @@ class Scout {
     });
   }
 
-  bool walk() {
-    // Rounding decides which cell has a face that lies in the boundary.
-    const int margin = static_cast<int>(scale_.thin);
-    befores_.assign(walkers_.size(), Vector{0.0});
-    for (int round = 0; round < 8 && !walkers_.empty(); ++round) {
-      readings_.resize(walkers_.size());
-      probe_.read(walkers_, readings_.data());
-      std::size_t kept = 0;
-      for (std::size_t i = 0; i < walkers_.size(); ++i) {
-        const Reading& at = readings_[i];
-        const Vector foot = at.foot(walkers_[i]);
-        if (std::abs(at.distance) < scale_.nudge() && cell_.within(foot, margin) == foot) {
-          if (!is_covered(foot) && is_sturdy(foot, at.normal)) {
-            return true;
-          }
-          continue;
-        }
-        // In a valley of the field, go along the last plane instead of back and forth.
-        const double turn = glm::dot(at.normal, befores_[i]);
-        const Vector way = turn < 0 && turn > -0.9999
-                               ? (at.normal - turn * befores_[i]) / (1 - turn * turn)
-                               : at.normal;
-        const Vector next = cell_.within(walkers_[i] - at.distance * way, margin);
-        if (squared(next - walkers_[i]) > 0.1 * at.distance * at.distance) {
-          befores_[kept] = at.normal;
-          walkers_[kept++] = next;
-        }
-      }
-      walkers_.resize(kept);
+  /// Whether `p` is on a real surface, of something that is no thinner than a fine cell. That could
+  /// be found only in fragments.
+  bool is_sturdy(const Vector& p, const Vector& normal) {
+    const Probe::Close at = probe_.read_close(p, normal);
+    if (std::abs(at.distance) > scale_.lift()) {
+      return false;
     }
-    return false;
+    const auto [front, back] = probe_.around(p, at.normal, 0.7 * scale_.tolerance);
+    if (!front && back) {
+      return true;
+    }
+    // At a corner or a tip, no one normal leads both in and out.
+    std::array<Vector, 8> around;
+    std::array<Reading, 8> seen;
+    for (std::size_t i = 0; i < around.size(); ++i) {
+      around[i] =
+          p + (Vector(i & 1U, i >> 1U & 1U, i >> 2U) - Vector{0.47, 0.52, 0.55}) * scale_.nudge();
+    }
+    probe_.read(around, seen.data());
+    const auto [low, high] = std::minmax_element(
+        seen.begin(), seen.end(),
+        [](const Reading& a, const Reading& b) { return a.distance < b.distance; });
+    return leads_deep(around[static_cast<std::size_t>(low - seen.begin())], *low, -1) &&
+           leads_deep(around[static_cast<std::size_t>(high - seen.begin())], *high, 1);
   }
 
-  /// What is thinner than a fine cell could be found only in fragments.
-  bool is_sturdy(const Vector& p, const Vector& normal) {
-    const double reach = 0.7 * scale_.tolerance;
-    const Probe::Close at = probe_.read_close(p, normal);
-    const auto [front, back] = probe_.around(p, at.normal, reach);
-    return std::abs(at.distance) <= scale_.lift() && !front && back;
+  /// Whether a few steps down the field, or with a `sign` of 1 up it, get well away from the
+  /// surface.
+  bool leads_deep(Vector p, Reading at, double sign) {
+    Vector way = at.normal;
+    for (int step = 0; step < 10 && sign * at.distance < 0.35 * scale_.tolerance; ++step) {
+      p += way * (sign * 0.4 * scale_.tolerance);
+      at = probe_.read(p);
+      way = unit(at.normal + 0.8 * way);
+    }
+    return sign * at.distance >= 0.35 * scale_.tolerance;
   }
 
   Probe& probe_;
   const Scale& scale_;
-  Box cell_;
-  std::vector<char> marks_, hidden_;
-  float looks_ = 0;
-  bool convex_ = true;
+  Cube cell_;
+  Shapes shapes_;
   std::vector<Face> faces_;
-  std::vector<Vector> seeds_, walkers_;
-  std::vector<Vector> befores_;  ///< the normal at each walker's last place
-  std::vector<Reading> readings_;
-  std::vector<float> numbers_;
-  std::vector<const Step*> changed_;
+  std::vector<Vector> seeds_, points_, last_points_, leaps_, normals_;
+  std::vector<Seeker> seekers_, last_seekers_, climbers_;
+  std::vector<Reading> readings_, on_shape_;
 };
 
 }  // namespace sdfgl::detail::meshing

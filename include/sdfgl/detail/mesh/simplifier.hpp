@@ -56,11 +56,15 @@ class PartSimplifier {
 
  private:
   struct Offer {
-    float cost = 0;
     Index edge = 0;
     Index made_at = 0;
+  };
 
-    bool operator<(const Offer& other) const { return cost > other.cost; }
+  /// Offers are sorted only into ranks, two for each doubling of the cost. Within one, they keep
+  /// their order, and so stay near each other in memory.
+  struct Rank {
+    std::vector<Offer> offers;
+    std::size_t next = 0;
   };
 
   struct Plan {
@@ -79,7 +83,10 @@ class PartSimplifier {
     const double length = squared(chord);
     // Rounding alone gives a flat face this much.
     const double rounding = 4 + 1e-12 * length;
-    Plan out{1e-9 * length, origin, at_end.at(-chord) < rounding * at_end.weight(),
+    // Of those that are free, the short ones go first.
+    const double fineness = job_.scale.tolerance / job_.grid.tile_size();
+    Plan out{1e-4 * fineness * fineness * length, origin,
+             at_end.at(-chord) < rounding * at_end.weight(),
              at_start.at(chord) < rounding * at_start.weight()};
     if (out.keeps_start || out.keeps_end) {
       return out;
@@ -99,12 +106,29 @@ class PartSimplifier {
     if (mesh_.owners[mesh_.end_of(edge)] != part_) {
       return left_.push_back(mesh_.starts[edge]);
     }
-    const double cost = plan(edge).cost;
-    const double most = 0.45 * job_.scale.tolerance;
-    if (cost < most * most + 1e-9 * 12 * lattice_reach * lattice_reach) {
-      offers_.push_back({static_cast<float>(cost), edge, clock_});
-      std::push_heap(offers_.begin(), offers_.end());
+    // Hardly any edge that costs more than this can go.
+    const double most = 0.3 * job_.scale.tolerance * job_.scale.tolerance;
+    if (const double share = plan(edge).cost / most; share < 1) {
+      const std::size_t below =
+          (std::bit_cast<Index>(1.0f) -
+           std::bit_cast<Index>(static_cast<float>(glm::max(share, 1e-30)))) >>
+          22U;
+      const std::size_t rank = ranks_.size() - 1 - glm::min(below, ranks_.size() - 1);
+      ranks_[rank].offers.push_back({edge, clock_});
+      lowest_ = glm::min(lowest_, rank);
     }
+  }
+
+  std::optional<Offer> take_cheapest() {
+    for (; lowest_ < ranks_.size(); ++lowest_) {
+      Rank& rank = ranks_[lowest_];
+      if (rank.next < rank.offers.size()) {
+        return rank.offers[rank.next++];
+      }
+      rank.offers.clear();
+      rank.next = 0;
+    }
+    return {};
   }
 
   [[nodiscard]] bool is_current(const Offer& offer) const {
@@ -127,10 +151,8 @@ class PartSimplifier {
   }
 
   void drain(std::size_t worker) {
-    for (unsigned turn = 1; !offers_.empty(); ++turn) {
-      std::pop_heap(offers_.begin(), offers_.end());
-      const Offer best = offers_.back();
-      offers_.pop_back();
+    for (unsigned turn = 1; const std::optional<Offer> cheapest = take_cheapest(); ++turn) {
+      const Offer best = *cheapest;
       if (turn % 1024 == 0) {
         job_.crew.check_in(worker);
       }
@@ -145,7 +167,7 @@ class PartSimplifier {
       } else if (verdict == Collapse::Verdict::foreign) {
         left_.insert(left_.end(), {mesh_.starts[best.edge], mesh_.end_of(best.edge)});
       } else if (verdict == Collapse::Verdict::awkward) {
-        awkward_.push_back({0, best.edge, clock_});
+        awkward_.push_back({best.edge, clock_});
       }
     }
   }
@@ -172,7 +194,9 @@ class PartSimplifier {
   Index part_;
   Collapse collapse_;
   Index clock_ = 0;  ///< counts the collapses
-  std::vector<Offer> offers_, awkward_;
+  std::array<Rank, 64> ranks_;
+  std::size_t lowest_ = 0;  ///< no rank below has an offer
+  std::vector<Offer> awkward_;
   std::vector<Index> left_;  ///< vertices with an edge for a later pass
 };
 

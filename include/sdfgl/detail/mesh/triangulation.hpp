@@ -23,7 +23,7 @@ class Triangulation {
   std::vector<Index> changed;  ///< triangles, for the caller to clear
 
   /// Returns false if the outline touches itself in that view.
-  bool start(const Box& cell, std::span<const Spot> outline, const Vector& view) {
+  bool start(const Cube& cell, std::span<const Spot> outline, const Vector& view) {
     cell_ = cell;
     axis_ = largest_axis(view);
     view_ = glm::ivec3{snapped(view * (64 / std::abs(view[axis_])))};
@@ -238,7 +238,7 @@ class Triangulation {
     }
   }
 
-  Box cell_;
+  Cube cell_;
   glm::ivec3 view_{0};
   int axis_ = 0;
   std::vector<Flat> flats_;

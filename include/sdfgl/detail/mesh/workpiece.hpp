@@ -21,6 +21,7 @@ struct Workpiece : Fabric {
   struct Anchor {
     Spot spot;
     Index next = no_index;  ///< of the same triangle
+    bool creased = false;
   };
 
   std::vector<Vertex> vertices;
@@ -74,7 +75,7 @@ struct Workpiece : Fabric {
       const Spot c = surface.spot(previous_edge(edge));
       const Vector area = area_of({a.at, b.at, c.at});
       const double size = glm::length(area);
-      const double height = (sag_of(a, b) + sag_of(b, c) + sag_of(c, a)) * 0.4;
+      const double height = (sag_of(a, b) + sag_of(b, c) + sag_of(c, a)) * 0.35;
       // Rounding tilts a small triangle, but not the field's normal.
       const bool flat =
           squared(Vector{a.normal - b.normal}) + squared(Vector{a.normal - c.normal}) < 1e-11 &&
@@ -86,7 +87,7 @@ struct Workpiece : Fabric {
 
   void drop_anchors(const Surface& surface) {
     const auto drop = [&](const Spot& spot, Index triangle) {
-      anchors.push_back({spot, std::exchange(first_anchors[triangle], count_of(anchors))});
+      anchors.push_back({spot, std::exchange(first_anchors[triangle], count_of(anchors)), true});
     };
     anchors.reserve(vertices.size() * 3 / 2);
     for (Vertex& vertex : vertices) {
@@ -103,6 +104,9 @@ struct Workpiece : Fabric {
         }
       });
       vertex.creased = anchors.size() > first + 1;
+      if (anchors.size() == first + 1) {
+        anchors.back().creased = false;
+      }
     }
     for (const auto& [spot, triangle] : surface.crease_points) {
       drop(spot, triangle);

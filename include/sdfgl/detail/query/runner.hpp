@@ -40,7 +40,11 @@ class Runner {
            const Write& write) {
     for (; first < last; first += T::block) {
       const std::size_t count = last - first < T::block ? last - first : T::block;
-      fill(count, [&](std::size_t i) { return point(first + i); });
+      seed(count);
+      if (count % T::width != 0) {  // spare lanes could hold slow denormals
+        fill_pack(count - count % T::width, point(first));
+      }
+      put_points<T>(points(), count, [&](std::size_t i) { return point(first + i); });
       give(run_filled(list, count).value, first, count, write);
     }
   }
@@ -57,14 +61,6 @@ class Runner {
     }
     run(
         list, first, from.size(), [from](std::size_t i) { return from[i]; }, write);
-  }
-
-  /// Runs up to a block of points, and calls `after(i, top_value)` after each step.
-  template <class Point, class After>
-  void watch(StepList list, std::size_t count, const Point& point, const After& after) {
-    fill(count, point);
-    machine_.run(
-        list.size(), [list](std::size_t i) -> const Step& { return *list[i]; }, count, after);
   }
 
   /// The result lasts until the next run.
@@ -91,15 +87,6 @@ class Runner {
     } else {
       store_vec(points() + offset, Vec3<T>{p.x, p.y, p.z});
     }
-  }
-
-  template <class Point>
-  SDFGL_INLINE void fill(std::size_t count, const Point& point) {
-    seed(count);
-    if (count % T::width != 0) {  // spare lanes could hold slow denormals
-      fill_pack(count - count % T::width, point(0));
-    }
-    put_points<T>(points(), count, point);
   }
 
   void seed(std::size_t count) {
