@@ -17,7 +17,12 @@ enum class Role : std::uint8_t { primitive, modifier, combiner };
 
 namespace detail {
 
+class Record;
 class Ref;
+
+/// What a node's `parameters_from` must know of its child; see detail/kind/deriving.hpp.
+inline constexpr std::size_t most_facts = 12;
+using Facts = std::array<float, most_facts>;
 
 /// The formulas that a kind of node may have, each with its inputs before the parameters.
 enum class Stage : std::uint8_t {
@@ -84,6 +89,12 @@ struct Kind {
 
   /// Constructs a node from checked values. Use `make_node`.
   detail::Ref (*make)(const detail::Ref* children, const FieldValue* values) = nullptr;
+
+  /// Traces `parameters_from`, if there is one, for fields of the sizes of `values`, and returns
+  /// the terms that it gives. Its inputs are the fields' numbers one by one, and then the facts.
+  std::vector<int> (*trace_parameters)(const FieldValue* values) = nullptr;
+  detail::Facts (*facts)(const detail::Record& node, const detail::Record& child) = nullptr;
+  bool derives = false;  ///< it declares `parameters`
 
   [[nodiscard]] std::size_t arity() const { return static_cast<std::size_t>(role); }
 

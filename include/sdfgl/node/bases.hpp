@@ -3,6 +3,7 @@
 // A node derives from one of these and declares its name, fields and formulas.
 // docs/writing-nodes.md lists what each may declare.
 
+#include <sdfgl/detail/kind/deriving.hpp>
 #include <sdfgl/detail/node/contract.hpp>
 
 namespace sdfgl {
@@ -32,6 +33,9 @@ class StaticNode : public NodeMembers<N> {
   }
 
  protected:
+  /// Sets the parameters, and the items of an array, to what `parameters_from` gives.
+  void set_parameters() { detail::set_parameters(static_cast<N&>(*this)); }
+
   template <Scalar T>
   [[nodiscard]] SDFGL_INLINE Stages<N, T, FromNode<N>> stages() const {
     return {{this->self()}};

@@ -326,7 +326,14 @@ class Model final : public Record {
     if constexpr (requires { N::glsl_helpers; }) { k.glsl_helpers = N::glsl_helpers; }
     if constexpr (HasItems<N>) { k.start = {N::start[0], N::start[1]}; }
     if constexpr (HasCoat<N>) { k.channel = N::coats; }
+    if constexpr (requires { N::parameters; }) { k.derives = true; }
+    if constexpr (Derives<N>) { k.trace_parameters = &trace_parameters<N>; }
     // clang-format on
+    if constexpr (HasFacts<N>) {
+      k.facts = [](const Record& node, const Record& child) {
+        return static_cast<const Model&>(node).node_.facts(child);
+      };
+    }
     trace_stages<N>(k.graphs);
     k.single = kernels<N, F32>;
     k.doubles = kernels<N, F64>;

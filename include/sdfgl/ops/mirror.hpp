@@ -28,7 +28,12 @@ struct Mirror : Modifier<Mirror<Child>> {
     if (child.dimension() == 2 && normal.z != 0) {
       reject(name, "normal", normal, "within the XY plane, because the child is a 2D profile");
     }
-    unit_normal = glm::vec3{glm::normalize(glm::dvec3{normal})};
+    this->set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec3<T> n) {
+    return {n / length(n)};
   }
 
   template <Scalar T>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sdfgl/detail/ops/neighbours.hpp>
+#include <sdfgl/detail/ops/sectors.hpp>
 #include <sdfgl/toolkit/formulas.hpp>
 #include <sdfgl/toolkit/turning.hpp>
 
@@ -26,20 +26,25 @@ struct Wheel : Widening {
   float growth = 0;  ///< Widening::spread
   bool coreless = false;
 
+  [[nodiscard]] SDFGL_COLD Facts facts(const Record& child) const {
+    const Cores cores = CoreFinder::find(child, {to_local(), 1, true});
+    const Bounds& core = cores.across[x_axis | y_axis];
+    return core.empty() ? facts_of(Bounds::around({}, {}), {}, z_axis)
+                        : facts_of(core, cores.middle, cores.even & ~z_axis);
+  }
+
   SDFGL_COLD void plan(const Record& child, int count, glm::vec3 axis) {
-    const glm::dvec3 up = glm::normalize(glm::dvec3{axis});
-    const glm::dvec3 other = std::abs(up.x) < 0.7 ? glm::dvec3{1, 0, 0} : glm::dvec3{0, 1, 0};
-    const glm::dvec3 side = glm::normalize(other - up * glm::dot(other, up));
-    across = glm::vec3{side};
-    ahead = glm::vec3{glm::cross(up, side)};
+    const auto [u, v] = spokes_of(lift<F64>(axis));
+    across = glm::vec3{u.x.raw, u.y.raw, u.z.raw};
+    ahead = glm::vec3{v.x.raw, v.y.raw, v.z.raw};
     if (count == 1) {
       return;
     }
 
     const Frame frame{to_local(), 1, true};
     final_copy_ = {static_cast<float>(count - 1), 0, 0};
-    window.w = toolkit::full_turn / static_cast<float>(count);
-    Window chosen = window_by_core(CoreFinder::find(child, frame));
+    window.w = sectors().step.raw;
+    Window chosen = window_of(sectors().by_core(CoreFacts<F32>{facts(child).data()}));
     sample_limit = chosen.most(final_copy_);
     if (chosen.mean(final_copy_).x > 3) {
       const Ceiling ceiling{child, frame};
@@ -67,13 +72,14 @@ struct Wheel : Widening {
     if (box.empty() || !is_sector(box)) {
       return box.empty() ? Window{} : whole();
     }
-    return window_of(toolkit::angles_of(box, toolkit::about_z), false);
+    const Interval angles = toolkit::angles_of(box, toolkit::about_z);
+    return window_of(sectors().around({angles.low, angles.high}, 0.5f));
   }
 
-  /// A value for `window`. With every copy in view the angle is left out, lest it round one away.
+  /// A value for `window`.
   [[nodiscard]] glm::vec4 view_of(const Window& some) const {
-    return {some.last.x - some.first.x < final_copy_.x ? 1 / window.w : 0, some.first.x,
-            some.last.x, window.w};
+    const Vec4<F32> view = sectors().view_of({some.first.x, some.last.x});
+    return {view.x.raw, view.y.raw, view.z.raw, view.w.raw};
   }
 
   /// To and from the frame in which the axis is Z.
@@ -92,30 +98,13 @@ struct Wheel : Widening {
   }
 
  private:
-  [[nodiscard]] Window whole() const { return {-final_copy_, {0, 0, 0}, true}; }
+  [[nodiscard]] Sectors<F32> sectors() const { return Sectors<F32>{final_copy_.x + 1}; }
+  [[nodiscard]] Window whole() const { return window_of(sectors().whole()); }
 
-  [[nodiscard]] Window window_of(Interval angles, bool is_core) const {
-    const Window some{{angles.low / window.w, 0, 0}, {angles.high / window.w, 0, 0}, is_core};
-    return some.last.x - some.first.x + 1 < final_copy_.x ? some : whole();
-  }
-
-  [[nodiscard]] Window window_by_core(const Cores& cores) const {
-    const Bounds& core = cores.across[x_axis | y_axis];
-    if (core.empty() || !is_sector(core)) {
-      return core.empty() ? Window{} : whole();
-    }
-    const Interval angles = toolkit::angles_of(core, toolkit::about_z);
-    // A wider core would also favour copies that lie opposite the point.
-    if (3 * (angles.high - angles.low) + window.w > toolkit::full_turn) {
-      return whole();
-    }
-    // An even child within its own sector is the mirror image of the next, so the nearest wins.
-    const float quarter = toolkit::half_turn / 2;
-    const float quarters = std::round(0.5f * (angles.low + angles.high) / quarter);
-    const float facing = quarters * quarter;
-    const bool alone = has_axis(cores.centred(), static_cast<int>(quarters) % 2 == 0 ? 1 : 0) &&
-                       glm::max(angles.high - facing, facing - angles.low) <= 0.5f * window.w;
-    return window_of(alone ? Interval{facing, facing} : angles, true);
+  static Window window_of(const Vec2<F32>& ends) {
+    Window out;
+    out.set(0, ends);
+    return out;
   }
 
   glm::vec3 final_copy_{0.0f};
@@ -157,6 +146,23 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
   PolarRepeat(const Child& child_, int count_)
       : PolarRepeat(child_, count_,
                     child_.dimension() == 2 ? glm::vec3{0, 0, 1} : glm::vec3{0, 1, 0}) {}
+
+  /// The plan that goes by the core, and then its most samples. It is right for any child, though
+  /// where the core is large the constructor finds a quicker one.
+  template <Scalar T>
+  static Derived<T> parameters_from(T copies, Vec3<T> about, const T* core) {
+    const auto [u, v] = detail::spokes_of(about);
+    const detail::Sectors<T> all{copies};
+    const Vec2<T> some = all.by_core(detail::CoreFacts<T>{core});
+    const Wheel plain;
+    return {u,
+            v,
+            all.view_of(some),
+            detail::lift<T>(plain.ring),
+            T{plain.growth},
+            detail::lift<T>(plain.stages),
+            detail::most_copies(some, all.final_copy)};
+  }
 
   template <Scalar T>
   static T samples(Vec3<T> p, Vec3<T> u, Vec3<T> v, Vec4<T> view, Vec4<T> band, T rate,

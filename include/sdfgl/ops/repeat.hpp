@@ -8,6 +8,32 @@ namespace sdfgl {
 
 namespace detail {
 
+/// How a Repeat goes along one axis, if it goes by its child's core.
+template <Scalar T>
+struct Row {
+  T frequency, final_copy;
+  Vec2<T> window;
+
+  Row(const T& period, const T& count, const T& low, const T& high, const T& middle,
+      const T& even) {
+    const auto repeats = count > 1 && abs(period) >= 1 / limits::magnitude;
+    frequency = select(repeats, 1 / select(repeats, period, T{1}), T{0});
+    final_copy = select(repeats, count - 1, T{0});
+    // An even child within its own cell is the mirror image of the next, so the nearest wins.
+    const auto alone = even > 0 && max(high - middle, middle - low) <= 0.500001 * abs(period);
+    const T a = select(alone, middle, low) * frequency;
+    const T b = select(alone, middle, high) * frequency;
+    window = copies_around<T>(min(a, b), max(a, b), 0);
+  }
+};
+
+template <Scalar T>
+std::array<Row<T>, 3> rows_of(const Vec3<T>& period, const Vec3<T>& count, const CoreFacts<T>& c) {
+  return {Row<T>{period.x, count.x, c.low.x, c.high.x, c.middle.x, c.even.x},
+          Row<T>{period.y, count.y, c.low.y, c.high.y, c.middle.y, c.even.y},
+          Row<T>{period.z, count.z, c.low.z, c.high.z, c.middle.z, c.even.z}};
+}
+
 /// What Repeat's formulas need to know. A point p lies p * frequency copies from the first.
 struct Tiling : Widening {
   glm::vec3 frequency{0.0f};
@@ -18,17 +44,26 @@ struct Tiling : Widening {
   glm::vec3 high{far_away};
   Axes coreless = 0;
 
-  SDFGL_COLD void plan(const Record& child, glm::vec3 period, glm::ivec3 count) {
+  SDFGL_COLD static Facts facts(const Record& child) {
+    const Cores cores = CoreFinder::find(child, {});
+    Bounds box;
     for (int i = 0; i < 3; ++i) {
-      if (count[i] > 1 && glm::abs(period[i]) >= 1 / limits::magnitude) {
-        frequency[i] = 1 / period[i];
-        final_copy[i] = static_cast<float>(count[i] - 1);
-      }
+      const Bounds& core = cores.across[1U << i];
+      box.min[i] = core.empty() ? 0 : core.min[i];
+      box.max[i] = core.empty() ? 0 : core.max[i];
     }
-    if (final_copy == glm::vec3{0.0f}) {
-      return;
+    return facts_of(box, cores.middle, cores.even);
+  }
+
+  SDFGL_COLD void plan(const Record& child, glm::vec3 period, glm::ivec3 count) {
+    Window by_cores;
+    int axis = 0;
+    for (const Row<F32>& row :
+         rows_of(lift<F32>(period), lift<F32>(count), CoreFacts<F32>{facts(child).data()})) {
+      frequency[axis] = row.frequency.raw;
+      final_copy[axis] = row.final_copy.raw;
+      by_cores.set(axis++, row.window);
     }
-    const Window by_cores = window_of(core_box(CoreFinder::find(child, {}), period), true);
     look_at(by_cores);
     sample_limit = by_cores.most(final_copy);
     const glm::vec3 mean = by_cores.mean(final_copy);
@@ -44,7 +79,7 @@ struct Tiling : Widening {
 
   /// The copies that matter at points of `box`, along the axes with no core, and else the usual.
   [[nodiscard]] Window window_within(const Bounds& box) const {
-    Window window = window_of(box, false);
+    Window window = window_of(box);
     for (int i = 0; i < 3; ++i) {
       window.first[i] = has_axis(coreless, i) ? window.first[i] : first[i];
       window.last[i] = has_axis(coreless, i) ? window.last[i] : last[i];
@@ -53,26 +88,11 @@ struct Tiling : Widening {
   }
 
  private:
-  static Bounds core_box(const Cores& cores, glm::vec3 period) {
-    Bounds box;
-    for (int i = 0; i < 3; ++i) {
-      const Bounds& core = cores.across[1U << i];
-      const float middle = cores.middle[i];
-      // An even child within its own cell is the mirror image of the next, so the nearest wins.
-      const bool alone =
-          has_axis(cores.even, i) &&
-          glm::max(core.max[i] - middle, middle - core.min[i]) <= 0.500001f * glm::abs(period[i]);
-      box.min[i] = core.empty() ? 0 : alone ? middle : core.min[i];
-      box.max[i] = core.empty() ? 0 : alone ? middle : core.max[i];
-    }
-    return box;
-  }
-
   /// Gives up the core along each axis where it is missing, or far larger than the solid.
   void plan_without_cores(const Record& child, glm::vec3 period, const Window& by_cores) {
     const Ceiling ceiling{child, {}};
     const float slack = 0.5f * glm::length(period * glm::min(final_copy, 1.0f));
-    const Window nearby = window_of(ExtentFinder{}.find(child, ceiling.at(slack)).box, false);
+    const Window nearby = window_of(ExtentFinder{}.find(child, ceiling.at(slack)).box);
     glm::vec3 widens{0.0f};
     for (int i = 0; i < 3; ++i) {
       const bool large = by_cores.mean(final_copy)[i] > 1.5f * nearby.mean(final_copy)[i];
@@ -93,10 +113,10 @@ struct Tiling : Widening {
     }
   }
 
-  [[nodiscard]] Window window_of(const Bounds& box, bool is_core) const {
+  [[nodiscard]] Window window_of(const Bounds& box) const {
     const glm::vec3 a = glm::max(box.min, -far_away) * frequency;
     const glm::vec3 b = glm::min(box.max, far_away) * frequency;
-    return box.empty() ? Window{} : Window{glm::min(a, b), glm::max(a, b), is_core};
+    return box.empty() ? Window{} : Window{glm::min(a, b), glm::max(a, b)};
   }
 
   void look_at(const Window& window) {
@@ -133,6 +153,26 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
       reject(name, "count", count, "1 along Z, because the child is a 2D profile");
     }
     plan(*detail::to_record(child), period, count);
+  }
+
+  /// The plan that goes by the core, and then its most samples. It is right for any child, though
+  /// where the core is large the constructor finds a quicker one.
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec3<T> pitch, Vec3<T> copies, const T* core) {
+    using detail::lift, detail::most_copies;
+    const auto [x, y, z] = detail::rows_of(pitch, copies, detail::CoreFacts<T>{core});
+    const Tiling plain;
+    return {pitch,
+            Vec3<T>{x.frequency, y.frequency, z.frequency},
+            Vec3<T>{x.final_copy, y.final_copy, z.final_copy},
+            Vec3<T>{x.window.x, y.window.x, z.window.x},
+            Vec3<T>{x.window.y, y.window.y, z.window.y},
+            lift<T>(plain.low),
+            lift<T>(plain.high),
+            lift<T>(plain.spread),
+            lift<T>(plain.stages),
+            most_copies(x.window, x.final_copy) * most_copies(y.window, y.final_copy) *
+                most_copies(z.window, z.final_copy)};
   }
 
   template <Scalar T, class V = Vec3<T>>

@@ -10,16 +10,50 @@
 namespace sdfgl {
 namespace detail {
 
-/// The largest singular value, from the closed form for a symmetric 3x3 matrix's eigenvalues.
-inline double largest_scale(const glm::dmat3& matrix) {
-  const glm::dmat3 square = glm::transpose(matrix) * matrix;
-  const double mean = (square[0][0] + square[1][1] + square[2][2]) / 3;
-  const glm::dmat3 b = square / mean - glm::dmat3{1.0};
-  const double spread =
-      std::sqrt((glm::dot(b[0], b[0]) + glm::dot(b[1], b[1]) + glm::dot(b[2], b[2])) / 6);
-  const double cosine = spread < 1e-7 ? 0 : glm::clamp(glm::determinant(b / spread) / 2, -1.0, 1.0);
-  return std::sqrt(mean * (1 + 2 * spread * std::cos(std::acos(cosine) / 3)));
+/// The largest singular value of the matrix with these rows or columns, from the closed form for a
+/// symmetric 3x3 matrix's eigenvalues.
+template <Scalar T>
+[[gnu::noinline]] T largest_scale(const Vec3<T>& x, const Vec3<T>& y, const Vec3<T>& z) {
+  const T mean = (dot(x, x) + dot(y, y) + dot(z, z)) / 3;
+  const Vec3<T> on = Vec3<T>{dot(x, x), dot(y, y), dot(z, z)} / mean - 1;  // the diagonal
+  const Vec3<T> off = Vec3<T>{dot(y, z), dot(z, x), dot(x, y)} / mean;
+  const T spread = sqrt((dot(on, on) + 2 * dot(off, off)) / 6);
+  const T determinant = on.x * on.y * on.z + 2 * off.x * off.y * off.z - dot(on, off * off);
+  const T cosine = clamp(determinant / max(2 * spread * spread * spread, 1e-30), -1, 1);
+  const T scale = sqrt(mean * (1 + 2 * spread * cos(acos(cosine) / 3)));
+  // A rotation that was rounded to floats is still a rotation.
+  return select(abs(scale - 1) < 1e-6, T{1}, scale);
 }
+
+/// An affine matrix as it acts on a child, and its inverse.
+template <Scalar T>
+struct Placing {
+  Vec3<T> x, y, z, origin;
+  T determinant;
+  Columns<T> inverse;
+  T smallest;  ///< scale
+
+  /// `flat` is 1 for a profile. That has no z, so z gets a scale that lies between the other two.
+  [[gnu::noinline]] Placing(const Columns<T>& matrix, const T& flat) {
+    const Vec3<T> kept{1, 1, 1 - flat};
+    x = matrix[0].xyz() * kept;
+    y = matrix[1].xyz() * kept;
+    z = select(flat > 0, Vec3<T>{0, 0, length(x)}, matrix[2].xyz());
+    origin = matrix[3].xyz() * kept;
+    determinant = dot(x, across(y, z, 1));
+    const Vec3<T> a = across(y, z, determinant);  // the inverse's rows
+    const Vec3<T> b = across(z, x, determinant);
+    const Vec3<T> c = across(x, y, determinant);
+    inverse = {Vec4<T>{a.x, b.x, c.x, 0}, Vec4<T>{a.y, b.y, c.y, 0}, Vec4<T>{a.z, b.z, c.z, 0},
+               Vec4<T>{-dot(a, origin), -dot(b, origin), -dot(c, origin), 1}};
+    smallest = 1 / largest_scale(a, b, c);
+  }
+
+ private:
+  [[gnu::noinline]] static Vec3<T> across(const Vec3<T>& a, const Vec3<T>& b, const T& divisor) {
+    return (a.yzx() * b.zxy() - a.zxy() * b.yzx()) / divisor;
+  }
+};
 
 /// Checks a Transform's matrix and inverts it.
 [[gnu::noinline]] inline Placement place_by(const glm::mat4& matrix, bool flat) {
@@ -30,33 +64,24 @@ inline double largest_scale(const glm::dmat3& matrix) {
   };
   const glm::vec4 last_row{matrix[0].w, matrix[1].w, matrix[2].w, matrix[3].w - 1};
   demand(glm::length(last_row) < 1e-5f, "affine, with a last row of 0 0 0 1 (it is column-major)");
-  glm::dmat3 linear{glm::mat3{matrix}};
-  glm::dvec3 origin{glm::vec3{matrix[3]}};
-  if (flat) {
-    const double size = glm::length(linear[0]) + glm::length(linear[1]);
-    demand(std::abs(linear[0].z) + std::abs(linear[1].z) + std::abs(origin.z) <= 1e-6 * size,
-           "within the XY plane, because the child is a 2D profile");
-    // A profile has no z, so give z a scale that lies between the other two.
-    linear[0].z = linear[1].z = origin.z = 0;
-    linear[2] = {0, 0, glm::length(linear[0])};
-  }
-  const double lengths = glm::length(linear[0]) * glm::length(linear[1]) * glm::length(linear[2]);
-  demand(std::abs(glm::determinant(linear)) > 1e-6 * lengths, "invertible, not singular");
+  const Columns<F64> m = lift_field(matrix);
+  const F64 size = length(m[0].xyz()) + length(m[1].xyz());
+  demand(!flat || (abs(m[0].z) + abs(m[1].z) + abs(m[3].z) <= 1e-6 * size).raw,
+         "within the XY plane, because the child is a 2D profile");
+  const Placing<F64> own{m, flat ? 1 : 0};
+  demand((abs(own.determinant) > 1e-6 * length(own.x) * length(own.y) * length(own.z)).raw,
+         "invertible, not singular");
+  demand(own.smallest.raw >= 1e-12, "of a scale of at least 1e-12");
 
-  const glm::dmat3 inverse = glm::inverse(linear);
-  const double smallest = 1 / largest_scale(inverse);
-  demand(smallest >= 1e-12, "of a scale of at least 1e-12");
-  const auto affine = [](const glm::dmat3& m, const glm::dvec3& t) {
-    glm::mat4 out{glm::mat3{m}};
-    out[3] = {glm::vec3{t}, 1.0f};
-    return out;
+  const auto affine = [](const auto& x, const auto& y, const auto& z, const auto& origin) {
+    const auto column = [](const auto& v, float w) {
+      return glm::vec4{v.x.raw, v.y.raw, v.z.raw, w};
+    };
+    return glm::mat4{column(x, 0), column(y, 0), column(z, 0), column(origin, 1)};
   };
-  // A rotation that was rounded to floats is still a rotation.
-  const auto snapped = [](double s) {
-    return std::abs(s - 1) < 1e-6 ? 1.0f : static_cast<float>(s);
-  };
-  return {affine(inverse, -(inverse * origin)), affine(linear, origin), snapped(smallest),
-          snapped(largest_scale(linear))};
+  return {affine(own.inverse[0], own.inverse[1], own.inverse[2], own.inverse[3]),
+          affine(own.x, own.y, own.z, own.origin), static_cast<float>(own.smallest.raw),
+          static_cast<float>(largest_scale(own.x, own.y, own.z).raw)};
 }
 
 }  // namespace detail
@@ -80,6 +105,16 @@ struct Transform : Modifier<Transform<Child>> {
     placement_ = detail::place_by(matrix, child.dimension() == 2);
     inverse = placement_.to_child;
     smallest_scale = placement_.scale;
+  }
+
+  [[nodiscard]] static detail::Facts facts(const detail::Record& below) {
+    return {below.dimension == 2 ? 1.0f : 0.0f};
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(const Columns<T>& columns, const T* is_flat) {
+    const detail::Placing<T> placing{columns, *is_flat};
+    return {placing.inverse, placing.smallest};
   }
 
   template <Scalar T>

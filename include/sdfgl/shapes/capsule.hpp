@@ -58,15 +58,20 @@ struct RoundCone : Primitive<RoundCone> {
   RoundCone(glm::vec3 a_, glm::vec3 b_, float radius_a_, float radius_b_)
       : a(a_), b(b_), radius_a(radius_a_), radius_b(radius_b_) {
     validate();
-    start = radius_a < radius_b ? glm::vec4{b, radius_b} : glm::vec4{a, radius_a};
-    const glm::vec3 along = radius_a < radius_b ? a - b : b - a;
-    const float span = glm::length(along);
-    const float drop = std::abs(radius_a - radius_b);
-    if (drop < 0.999999f * span) {  // or else one sphere holds the other
-      const float sine = drop / span;
-      axis = {along / span, span};
-      lean = {sine, sine / std::sqrt((1 - sine) * (1 + sine))};
-    }
+    set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec3<T> from, Vec3<T> to, T r_from, T r_to) {
+    const Vec3<T> along = select(r_from < r_to, from - to, to - from);
+    const T span = length(along);
+    const T drop = abs(r_from - r_to);
+    const auto has_side = drop < 0.999999 * span;  // or else one sphere holds the other
+    const T divisor = select(has_side, span, T{1});
+    const T sine = select(has_side, drop / divisor, T{0});
+    return {select(r_from < r_to, Vec4<T>{to, r_to}, Vec4<T>{from, r_from}),
+            select(has_side, Vec4<T>{along / divisor, span}, Vec4<T>{0}),
+            Vec2<T>{sine, sine / sqrt((1 - sine) * (1 + sine))}};
   }
 
   /// The distance to the one sphere between the two that touches the side nearest the point.

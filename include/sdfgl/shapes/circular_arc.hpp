@@ -40,10 +40,15 @@ struct CircularArc : Profile<CircularArc> {
         sweep_angle(sweep_angle_),
         thickness(thickness_) {
     validate();
-    const float half = 0.5f * glm::clamp(sweep_angle, -toolkit::full_turn, toolkit::full_turn);
-    middle = {std::cos(start_angle + half), std::sin(start_angle + half)};
+    set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec2<T> c, T r, T start, T sweep, T width) {
+    const T half = 0.5 * clamp(sweep, -toolkit::full_turn, toolkit::full_turn);
     // A sine of zero would leave the midpoint of a ring outside its own sweep.
-    end = {std::cos(half), glm::max(std::sin(std::abs(half)), 1e-12f)};
+    const Vec2<T> tip{cos(half), max(sin(abs(half)), 1e-12)};
+    return {c, r, width, Vec2<T>{cos(start + half), sin(start + half)}, tip};
   }
 
   template <Scalar T>

@@ -12,9 +12,11 @@ namespace sdfgl {
 namespace detail {
 
 /// The direction of a side that runs `outward` while it falls by `height`, then its length.
-inline glm::vec3 slant_of(float outward, float height) {
-  const float span = std::hypot(outward, height);
-  return span > 1e-30f ? glm::vec3{outward / span, -height / span, span} : glm::vec3{0, -1, 0};
+template <Scalar T>
+Vec3<T> slant_of(const T& outward, const T& height) {
+  const Vec2<T> side{outward, -height};
+  const T span = length(side);
+  return select(span > 1e-30, Vec3<T>{side / max(span, 1e-30), span}, Vec3<T>{0, -1, 0});
 }
 
 /// A cone between two discs that lie `h` below and above the origin.
@@ -57,8 +59,12 @@ struct Cone : Primitive<Cone> {
   Cone(glm::vec3 center_, float radius_, float half_height_)
       : center(center_), radius(radius_), half_height(half_height_) {
     validate();
-    size = {radius, half_height};
-    slant = detail::slant_of(radius, 2 * half_height);
+    set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec3<T> c, T r, T h) {
+    return {c, r, h, detail::slant_of<T>(r, 2 * h)};
   }
 
   template <Scalar T>
@@ -101,8 +107,12 @@ struct CappedCone : Primitive<CappedCone> {
         top_radius(top_radius_),
         half_height(half_height_) {
     validate();
-    size = {bottom_radius, top_radius, half_height};
-    slant = detail::slant_of(bottom_radius - top_radius, 2 * half_height);
+    set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec3<T> c, T bottom, T top, T h) {
+    return {c, bottom, top, h, detail::slant_of<T>(bottom - top, 2 * h)};
   }
 
   template <Scalar T>

@@ -30,14 +30,19 @@ struct Ellipsoid : Primitive<Ellipsoid> {
 
   Ellipsoid(glm::vec3 center_, glm::vec3 radii_) : center(center_), radii(radii_) {
     validate();
-    const int longest = radii.x >= radii.y && radii.x >= radii.z ? 0 : radii.y >= radii.z ? 1 : 2;
-    const float next = radii[(longest + 1) % 3];
-    const float last = radii[(longest + 2) % 3];
-    sorted = {radii[longest], glm::max(next, last), glm::min(next, last)};
-    order = {static_cast<float>(longest), next < last ? 1.0f : 0.0f};
+    set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec3<T> c, Vec3<T> r) {
+    const Vec4<T> turned =  // the radii from the longest on, and its axis
+        select(r.x >= r.y && r.x >= r.z, Vec4<T>{r, 0},
+               select(r.y >= r.z, Vec4<T>{r.yzx(), 1}, Vec4<T>{r.zxy(), 2}));
+    const Vec3<T> by_length{turned.x, max(turned.y, turned.z), min(turned.y, turned.z)};
     // Only the search for the normal sees this floor.
-    const glm::dvec3 r = glm::max(glm::dvec3{sorted} / glm::max(double{sorted.x}, 1e-300), 1e-6);
-    shape = glm::vec4{glm::dvec4{r.y, r.z, 1 - r.z * r.z, r.y * r.y - r.z * r.z}};
+    const Vec2<T> s = max(by_length.yz() / select(turned.x > 0, turned.x, T{1}), 1e-6);
+    return {c, by_length, Vec2<T>{turned.w, select(turned.y < turned.z, T{1}, T{0})},
+            Vec4<T>{s.x, s.y, 1 - s.y * s.y, s.x * s.x - s.y * s.y}};
   }
 
   template <Scalar T>

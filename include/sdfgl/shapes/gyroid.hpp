@@ -32,10 +32,14 @@ struct Gyroid : Primitive<Gyroid> {
   Gyroid(glm::vec3 center_, float period_, float thickness_)
       : center(center_), period(period_), thickness(thickness_) {
     validate();
-    const double unit = 2 * double{period} / rate;
-    const double phase = glm::min(double{thickness} / unit, turn / 4);
-    const double shortfall = phase - arcsine<F64>(std::sin(phase)).raw;
-    gauge = static_cast<float>(double{thickness} - unit * shortfall);
+    set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec3<T> c, T cell, T wall) {
+    const T unit = 2 * cell / rate;
+    const T phase = min(wall / unit, turn / 4);
+    return {c, cell, wall - unit * (phase - arcsine<T>(sin(phase)))};
   }
 
   template <Scalar T>

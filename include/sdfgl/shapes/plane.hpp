@@ -24,7 +24,12 @@ struct Plane : Primitive<Plane> {
     if (normal == glm::vec3{0.0f}) {
       reject(name, "normal", normal, "other than zero");
     }
-    unit_normal = glm::vec3{glm::normalize(glm::dvec3{normal})};
+    set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec3<T> origin, Vec3<T> n) {
+    return {origin, n / length(n)};
   }
 
   template <Scalar T>

@@ -33,9 +33,13 @@ struct RegularPolygon : Profile<RegularPolygon> {
   RegularPolygon(glm::vec2 center_, float radius_, int sides_)
       : center(center_), radius(radius_), sides(sides_) {
     validate();
-    const float angle = toolkit::full_turn / static_cast<float>(sides);
-    sector = {angle, 1 / angle};
-    corner = {std::cos(angle / 2), std::sin(angle / 2)};
+    set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec2<T> c, T r, T count) {
+    const T angle = toolkit::full_turn / count;
+    return {c, r, Vec2<T>{angle, 1 / angle}, Vec2<T>{cos(angle / 2), sin(angle / 2)}};
   }
 
   template <Scalar T>
@@ -82,15 +86,22 @@ struct Polygon : Profile<Polygon> {
     if (vertices.size() < 3) {
       reject(name, "vertices", vertices, "at least 3 points");
     }
-    glm::vec2 a = vertices.back();
-    for (const glm::vec2& b : vertices) {
-      items.push_back(detail::edge_between(a, b));
-      a = b;
-    }
+    set_parameters();
   }
 
   Polygon(std::initializer_list<glm::vec2> vertices_)
       : Polygon(std::vector<glm::vec2>(vertices_)) {}
+
+  template <Scalar T>
+  static Derived<T> parameters_from(const std::vector<Vec2<T>>& corners) {
+    Derived<T> edges;
+    Vec2<T> a = corners.back();
+    for (const Vec2<T>& b : corners) {
+      edges.add(detail::edge_between(a, b));
+      a = b;
+    }
+    return edges;
+  }
 
   /// A point on an edge counts as a hair to the edge's right, for the sign and for the distance
   /// alike, so that the gradient there is the outward normal.

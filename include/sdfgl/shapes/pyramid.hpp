@@ -29,9 +29,13 @@ struct Pyramid : Primitive<Pyramid> {
   Pyramid(glm::vec3 center_, float half_width_, float half_height_)
       : center(center_), half_width(half_width_), half_height(half_height_) {
     validate();
-    size = {half_width, half_height};
-    face = detail::slant_of(half_width, 2 * half_height);
-    edge = detail::slant_of(half_width, face.z);
+    set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec3<T> c, T w, T h) {
+    const Vec3<T> slope = detail::slant_of<T>(w, 2 * h);
+    return {c, w, h, slope, detail::slant_of<T>(w, slope.z)};
   }
 
   /// By symmetry the nearest point is on the base, on the face toward +X, or on its edge toward +Z.

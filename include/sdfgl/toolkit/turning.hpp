@@ -3,6 +3,8 @@
 // Boxes around things that turn about an axis.
 
 #include <sdfgl/kind/declarations.hpp>
+#include <sdfgl/math/real.hpp>
+#include <sdfgl/math/vec.hpp>
 
 #include <cmath>
 
@@ -32,19 +34,25 @@ inline float inner_radius(const Bounds& box, TurningPlane plane) {
   return std::hypot(gap[plane.u], gap[plane.v]);
 }
 
+/// The least and the greatest angle of the points of a rectangle that is clear of the origin.
+template <Scalar T>
+Vec2<T> angles_of(const Vec2<T>& low, const Vec2<T>& high) {
+  const Vec2<T> middle = 0.5 * (low + high);
+  Vec2<T> angles{0};
+  for (const T& x : {low.x, high.x}) {
+    for (const T& y : {low.y, high.y}) {
+      const T angle = atan(middle.x * y - middle.y * x, middle.x * x + middle.y * y);
+      angles = {min(angles.x, angle), max(angles.y, angle)};
+    }
+  }
+  return angles + atan(middle.y, middle.x);
+}
+
 /// The angles of the points of a box that is bounded across the axis, and clear of it.
 inline Interval angles_of(const Bounds& box, TurningPlane plane) {
   const auto [u, v] = plane;
-  const glm::vec2 middle{0.5f * (box.min[u] + box.max[u]), 0.5f * (box.min[v] + box.max[v])};
-  Interval angles{0, 0};
-  for (const float x : {box.min[u], box.max[u]}) {
-    for (const float y : {box.min[v], box.max[v]}) {
-      const float angle = std::atan2(middle.x * y - middle.y * x, middle.x * x + middle.y * y);
-      angles = {glm::min(angles.low, angle), glm::max(angles.high, angle)};
-    }
-  }
-  const float facing = std::atan2(middle.y, middle.x);
-  return {facing + angles.low, facing + angles.high};
+  const Vec2<F32> angles = angles_of<F32>({box.min[u], box.min[v]}, {box.max[u], box.max[v]});
+  return {angles.x.raw, angles.y.raw};
 }
 
 /// A box around `box` turned by every angle from one of the two to the other.

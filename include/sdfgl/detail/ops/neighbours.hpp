@@ -16,6 +16,48 @@
 
 namespace sdfgl::detail {
 
+/// One axis of a Window, for a box from `low` to `high`, in copies. A core matters for half a copy
+/// around it, and has an `inset` of 0. An extent matters only inside itself, and has one of 0.5.
+template <Scalar T>
+Vec2<T> copies_around(const T& low, const T& high, const T& inset) {
+  const T inward = min(0.5 * (high - low), inset);
+  const T first = 0.5 - high + inward;
+  return {first, max(0.5 - low - inward, first)};
+}
+
+/// The most copies that a point looks at along one axis of a Window.
+template <Scalar T>
+T most_copies(const Vec2<T>& window, const T& final_copy) {
+  return min(ceil(1.001 * (window.y - window.x)), final_copy) + 1;
+}
+
+/// A repetition's facts: its child's core, and the mirror symmetries of that child.
+template <Scalar T>
+struct CoreFacts {
+  Vec3<T> low, high, middle;
+  Vec3<T> even;  ///< 1 or 0
+
+  template <class Number>
+  explicit CoreFacts(const Number* x)
+      : low{x[0], x[1], x[2]},
+        high{x[3], x[4], x[5]},
+        middle{x[6], x[7], x[8]},
+        even{x[9], x[10], x[11]} {}
+};
+
+/// What CoreFacts reads.
+inline Facts facts_of(const Bounds& core, glm::vec3 middle, Axes even) {
+  Facts out{};
+  for (std::size_t i = 0; i < 3; ++i) {
+    const auto axis = static_cast<int>(i);
+    out[i] = glm::max(core.min[axis], -far_away);
+    out[3 + i] = glm::min(core.max[axis], far_away);
+    out[6 + i] = has_axis(even, axis) ? middle[axis] : 0;
+    out[9 + i] = has_axis(even, axis) ? 1 : 0;
+  }
+  return out;
+}
+
 /// Along each axis, a point at x copies from the first looks at those numbered from floor(x +
 /// first) to floor(x + last).
 struct Window {
@@ -24,12 +66,16 @@ struct Window {
 
   Window() = default;
 
-  /// For a box from `low` to `high`, in copies. A core matters for half a copy around it, and an
-  /// extent only inside itself.
-  Window(glm::vec3 low, glm::vec3 high, bool is_core) {
-    const glm::vec3 inset = glm::min(0.5f * (high - low), is_core ? 0.0f : 0.5f);
-    first = 0.5f - high + inset;
-    last = glm::max(0.5f - low - inset, first);
+  /// For an extent from `low` to `high`, in copies.
+  Window(glm::vec3 low, glm::vec3 high) {
+    for (int i = 0; i < 3; ++i) {
+      set(i, copies_around<F32>(low[i], high[i], 0.5f));
+    }
+  }
+
+  void set(int axis, const Vec2<F32>& ends) {
+    first[axis] = ends.x.raw;
+    last[axis] = ends.y.raw;
   }
 
   [[nodiscard]] Window widened(glm::vec3 by) const {
@@ -45,8 +91,11 @@ struct Window {
   }
 
   [[nodiscard]] float most(glm::vec3 final_copy) const {
-    const glm::vec3 each = glm::min(glm::ceil(1.001f * (last - first)), final_copy) + 1.0f;
-    return each.x * each.y * each.z;
+    float all = 1;
+    for (int i = 0; i < 3; ++i) {
+      all *= most_copies<F32>({first[i], last[i]}, final_copy[i]).raw;
+    }
+    return all;
   }
 };
 

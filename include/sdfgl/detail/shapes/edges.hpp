@@ -6,6 +6,7 @@
 
 #include <sdfgl/kind/declarations.hpp>
 #include <sdfgl/kind/narrowing.hpp>
+#include <sdfgl/math/vec.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -16,8 +17,10 @@
 namespace sdfgl::detail {
 
 /// An edge runs from its lower end, or if it is level, from its right.
-inline glm::vec4 edge_between(glm::vec2 a, glm::vec2 b) {
-  return a.y < b.y || (a.y == b.y && a.x > b.x) ? glm::vec4{a, b} : glm::vec4{b, a};
+template <Scalar T>
+Vec4<T> edge_between(const Vec2<T>& a, const Vec2<T>& b) {
+  return select(a.y < b.y || (a.y <= b.y && a.x > b.x), Vec4<T>{a.x, a.y, b.x, b.y},
+                Vec4<T>{b.x, b.y, a.x, a.y});
 }
 
 /// Holds all that is within `level` of an outline with these corners.

@@ -32,35 +32,41 @@ struct HalfPolygon : Profile<HalfPolygon<Whole>> {
 
   HalfPolygon(std::vector<glm::vec2> vertices_, glm::vec4 side_)
       : vertices(std::move(vertices_)), side(side_) {
+    this->set_parameters();
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(const std::vector<Vec2<T>>& corners, Vec4<T> line) {
     const auto most = [&](const auto& measure) {
-      double found = -1e300;
-      for (const glm::vec2& vertex : vertices) {
-        found = glm::max(found, measure(glm::dvec2{vertex}));
+      T found = measure(corners.back());
+      for (const Vec2<T>& corner : corners) {
+        found = max(found, measure(corner));
       }
       return found;
     };
-    const Cut cut{
-        side, {0, 0}, most([](glm::dvec2 v) { return glm::length(v); }), [&](glm::dvec2 u) {
-          return most([&](glm::dvec2 v) { return glm::dot(u, v); });
-        }};
-    const bool clips = cut.state != Cut::State::clear;
-    frame = clips ? glm::vec3{glm::dvec3{cut.normal, cut.offset}} : frame;
-    const auto place = [&](glm::dvec2 v) {
-      const glm::dvec2 q{cut.height(v), v.y * cut.normal.x - v.x * cut.normal.y};
-      return !clips ? v : glm::dvec2{std::abs(q.x) <= cut.slack ? 0 : q.x, q.y};
+    const Cut<T> cut{
+        line, 0, most([](const Vec2<T>& v) { return length(v); }),
+        [&](const Vec2<T>& u) { return most([&](const Vec2<T>& v) { return dot(u, v); }); }};
+    const auto clips = cut.touches || cut.crosses || cut.gone;
+    const auto place = [&](const Vec2<T>& v) {
+      const T x = cut.height(v);
+      const T y = v.y * cut.normal.x - v.x * cut.normal.y;
+      return select(clips, Vec2<T>{select(abs(x) <= cut.slack, T{0}, x), y}, v);
     };
-    glm::dvec2 a = place(vertices.back());
-    for (const glm::vec2& vertex : vertices) {
-      const glm::dvec2 b = place(vertex);
-      const auto kept = [&](glm::dvec2 end) {
-        return glm::vec2{clips && end.x < 0 ? glm::dvec2{0, (a.y * b.x - b.y * a.x) / (b.x - a.x)}
-                                            : end};
+    Derived<T> out{select(clips, Vec3<T>{cut.normal, cut.offset}, Vec3<T>{1, 0, 0})};
+    Vec2<T> a = place(corners.back());
+    for (const Vec2<T>& corner : corners) {
+      const Vec2<T> b = place(corner);
+      const T crossing = (a.y * b.x - b.y * a.x) / select(abs(b.x - a.x) > 0, b.x - a.x, T{1});
+      const auto kept = [&](const Vec2<T>& end) {
+        return select(clips && end.x < 0, Vec2<T>{0, crossing}, end);
       };
       // An edge that goes leaves a far point, because the number of items is part of the text.
-      const bool goes = clips && a.x <= 0 && b.x <= 0;
-      items.push_back(goes ? glm::vec4{far_away} : edge_between(kept(a), kept(b)));
+      const auto goes = clips && a.x <= 0 && b.x <= 0;
+      out.add(select(goes, Vec4<T>{far_away}, edge_between(kept(a), kept(b))));
       a = b;
     }
+    return out;
   }
 
   template <Scalar T>
@@ -126,39 +132,43 @@ struct HalfRegularPolygon : Profile<HalfRegularPolygon<Whole>> {
 
   HalfRegularPolygon(glm::vec2 center_, float radius_, int sides_, glm::vec4 side_)
       : center(center_), radius(radius_), sides(sides_), side(side_) {
-    const double sector = 6.283185307179586 / sides;
-    const auto way = [&](double i) {
-      return glm::dvec2{std::cos(i * sector), std::sin(i * sector)};
-    };
-    const auto top = [&](glm::dvec2 u) { return std::round(std::atan2(u.y, u.x) / sector); };
-    const double r = radius;
-    const Cut cut{side, center, r, [&](glm::dvec2 u) { return r * glm::dot(u, way(top(u))); }};
-    const auto height = [&](double corner) { return cut.height(r * way(corner)); };
-    const bool clips = cut.state == Cut::State::touches || cut.state == Cut::State::crosses;
+    this->set_parameters();
+  }
 
-    double from = top(cut.normal);  // the run's first corner
-    double to = clips ? from : from + sides;
-    while (to - from < sides && height(from - 1) > cut.slack) {
-      --from;
-    }
-    while (to - from < sides && height(to + 1) > cut.slack) {
-      ++to;
-    }
-    const double half = r * way(0.5).y;
-    const auto part = [&](double corner, double step) {
-      const double beyond = height(corner + step);
-      const double share =
-          clips && beyond < -cut.slack ? height(corner) / (height(corner) - beyond) : 1;
-      const double end = step * half * (2 * share - 1);
-      return glm::vec4{glm::dvec4{way(corner + step / 2), glm::min(end, -step * half),
-                                  glm::max(end, -step * half)}};
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec2<T> c, T r, T count, Vec4<T> line) {
+    const T sector = 2 * acos(T{-1}) / count;
+    const auto way = [&](const T& i) { return Vec2<T>{cos(i * sector), sin(i * sector)}; };
+    const auto place = [&](const Vec2<T>& u) { return atan(u.y, u.x) / sector; };
+    const Cut<T> cut{line, c, r,
+                     [&](const Vec2<T>& u) { return r * dot(u, way(round(place(u)))); }};
+    const auto height = [&](const T& corner) { return cut.height(r * way(corner)); };
+    const auto clips = cut.touches || cut.crosses;
+
+    // The run's corners are the top one, and all that are higher than the slack.
+    const T top = place(cut.normal);
+    const T reach = acos(clamp((cut.slack - cut.offset) / max(r, 1e-30), -1, 1)) / sector;
+    const T from = select(clips, min(floor(top - reach) + 1, round(top)), round(top));
+    const T to = select(clips, max(ceil(top + reach) - 1, round(top)), from + count);
+
+    const T half = r * way(0.5).y;
+    const auto part = [&](const T& corner, const T& step) {
+      const T beyond = height(corner + step);
+      const auto shortened = clips && beyond < -cut.slack;
+      const T share = height(corner) / select(shortened, height(corner) - beyond, T{1});
+      const T end = step * half * (2 * select(shortened, share, T{1}) - 1);
+      const Vec2<T> normal = way(corner + step / 2);
+      return Vec4<T>{normal.x, normal.y, min(end, -step * half), max(end, -step * half)};
     };
-    first = part(from, -1);
-    last = part(to, 1);
+    const Vec4<T> after = part(to, 1);
     // If only one corner is kept, the last part stands in for the run.
-    const double count = glm::max(to - from, 1.0);
-    run = {glm::vec3{glm::dvec3{(from + count / 2) * sector, count / 2, sector}}, cut.wall().w};
-    face = glm::vec3{glm::dvec3{way(0.5).x, -half, to > from ? half : double{last.w}}};
+    const T whole = max(to - from, 1);
+    return {c,
+            r,
+            Vec4<T>{(from + whole / 2) * sector, whole / 2, sector, cut.wall().w},
+            Vec3<T>{way(0.5).x, -half, select(to > from, half, after.w)},
+            part(from, -1),
+            after};
   }
 
   template <Scalar T>

@@ -19,10 +19,10 @@ struct ConvexHalf {
   void narrow(Narrowing& cell) const { cell.curvature = dents ? infinity : 0; }
 
  protected:
-  void take(const Cut& cut, const Chord& chord) {
-    wall = cut.wall();
-    ends = chord.ends;
-    dents = chord.dents;
+  /// A half's `parameters_from` ends with a number that is positive if it dents.
+  template <class Half>
+  void derive(Half& self) {
+    dents = detail::set_parameters(self).back() > 0;
   }
   [[nodiscard]] Extent unless_gone(const Extent& whole) const {
     return wall.w > 0 ? Extent{} : whole;
@@ -46,9 +46,14 @@ struct HalfCircle : Profile<HalfCircle<Whole>>, ConvexHalf {
 
   HalfCircle(glm::vec2 center_, float radius_, glm::vec4 side_)
       : center(center_), radius(radius_), side(side_) {
-    const double r = radius;
-    const Cut cut{side, center, r, [&](glm::dvec2) { return r; }};
-    take(cut, {cut, r, [&](glm::dvec2 q) { return glm::length(q) - r; }});
+    derive(*this);
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec2<T> c, T r, Vec4<T> line) {
+    const Cut<T> cut{line, c, r, [&](const Vec2<T>&) { return r; }};
+    const Chord<T> chord{cut, 0, r};
+    return {c, r, cut.wall(), chord.ends, chord.dents};
   }
 
   template <Scalar T>
@@ -70,32 +75,29 @@ struct RoundedHalf : ConvexHalf {
   glm::vec4 dropped{0.0f};
 
  protected:
-  SDFGL_COLD void plan(const glm::vec4& side, glm::dvec2 center, glm::dvec2 way, glm::dvec2 half,
-                       double r) {
-    const glm::dvec2 core = half - r;
-    const auto own = [&](glm::dvec2 u) {
-      return glm::dvec2{glm::dot(u, way), u.y * way.x - u.x * way.y};
-    };
-    Cut cut{side, center, glm::length(half),
-            [&](glm::dvec2 u) { return glm::dot(glm::abs(own(u)), core) + r; }};
-    cut.normal = own(cut.normal);
-    Chord chord{cut, glm::length(half), [&](glm::dvec2 q) {
-                  const Vec2<F64> beyond{std::abs(q.x) - core.x, std::abs(q.y) - core.y};
-                  return toolkit::corner_distance(beyond).raw - r;
-                }};
+  /// Adds `wall`, `ends`, `dropped` and `dents`, for a rectangle whose X axis is `way`.
+  template <Scalar T>
+  SDFGL_COLD static Derived<T> with_cut(Derived<T> out, const Vec4<T>& side, const Vec2<T>& center,
+                                        const Vec2<T>& way, const Vec2<T>& half, const T& r) {
+    const Vec2<T> core = half - r;
+    Cut<T> cut{side, center, length(half),
+               [&](const Vec2<T>& u) { return dot(abs(toolkit::seen_along(u, way)), core) + r; }};
+    cut.normal = toolkit::seen_along(cut.normal, way);
+    const Chord<T> chord{cut, core, r};
+
     // Only the side that faces the line can lie on it.
-    const int across = std::abs(cut.normal.x) > std::abs(cut.normal.y) ? 0 : 1;
-    glm::dvec2 middle{0};
-    glm::dvec2 along{0};
-    middle[across] = cut.normal[across] > 0 ? -half[across] : half[across];
-    along[1 - across] = core[1 - across];
-    if (cut.state == Cut::State::touches &&
-        glm::max(cut.height(middle - along), cut.height(middle + along)) <= cut.slack) {
-      dropped[cut.normal[across] > 0 ? across + 2 : across] = far_away;
-      chord.ends = {glm::vec2{middle - along}, glm::vec2{middle + along}};
-      chord.dents = r > 0;
-    }
-    take(cut, chord);
+    const Vec2<T> across =
+        select(abs(cut.normal.x) > abs(cut.normal.y), Vec2<T>{1, 0}, Vec2<T>{0, 1});
+    const Vec2<T> outward = select(dot(cut.normal, across) > 0, -across, across);
+    const Vec2<T> a = outward * half - across.yx() * core;
+    const Vec2<T> b = outward * half + across.yx() * core;
+    const auto lies_on = cut.touches && max(cut.height(a), cut.height(b)) <= cut.slack;
+    const Vec4<T> which = max(Vec4<T>{outward.x, outward.y, -outward.x, -outward.y}, 0);
+    out.add(cut.wall());
+    out.add(select(lies_on, Vec4<T>{a.x, a.y, b.x, b.y}, chord.ends));
+    out.add(select(lies_on, which * far_away, Vec4<T>{0}));
+    out.add(select(lies_on, r, chord.dents));
+    return out;
   }
 
   template <Scalar T>
@@ -140,8 +142,12 @@ struct HalfRectangle : Profile<HalfRectangle<Whole>>, RoundedHalf {
 
   HalfRectangle(glm::vec2 center_, glm::vec2 half_extents_, float radius_, glm::vec4 side_)
       : center(center_), half_extents(half_extents_), radius(radius_), side(side_) {
-    plan(side, center, {1, 0}, half_extents,
-         glm::min(radius, glm::min(half_extents.x, half_extents.y)));
+    derive(*this);
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec2<T> c, Vec2<T> half, T r, Vec4<T> line) {
+    return with_cut<T>({c, half, r}, line, c, {1, 0}, half, min(r, min(half.x, half.y)));
   }
 
   template <Scalar T>
@@ -177,10 +183,16 @@ struct HalfSegment : Profile<HalfSegment<Whole>>, RoundedHalf {
 
   HalfSegment(glm::vec2 a_, glm::vec2 b_, float thickness_, glm::vec4 side_)
       : a(a_), b(b_), thickness(thickness_), side(side_) {
-    const glm::dvec2 way = 0.5 * (glm::dvec2{b} - glm::dvec2{a});
-    const double r = 0.5 * double{thickness};
-    direction = a == b ? direction : glm::vec2{glm::normalize(way)};
-    plan(side, glm::dvec2{a} + way, direction, {glm::length(way) + r, r}, r);
+    derive(*this);
+  }
+
+  template <Scalar T>
+  static Derived<T> parameters_from(Vec2<T> from, Vec2<T> to, T width, Vec4<T> line) {
+    const Vec2<T> reach = 0.5 * (to - from);
+    const T span = length(reach);
+    const Vec2<T> way = select(span > 0, reach / select(span > 0, span, T{1}), Vec2<T>{1, 0});
+    const T r = 0.5 * width;
+    return with_cut<T>({from, to, width, way}, line, from + reach, way, {span + r, r}, r);
   }
 
   template <Scalar T>
