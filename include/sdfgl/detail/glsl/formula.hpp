@@ -92,14 +92,15 @@ class FormulaPrinter {
     }
   }
 
-  /// Term `id` as an operand that binds at least as tightly as `needed`.
-  SDFGL_COLD std::string operand(int id, int needed = choice) {
+  /// Term `id` as an operand that binds at least as tightly as `needed`. If it takes any work, one
+  /// of `longest` characters or more gets a local.
+  SDFGL_COLD std::string operand(int id, int needed = choice, std::size_t longest = 44) {
     const auto index = static_cast<std::size_t>(id);
     if (locals_[index].empty()) {
       const Expression e = expression(id);
       const Op op = graph_[id].op;
       const bool trivial = op == Op::input || op == Op::constant || op == Op::swizzle;
-      if (trivial || (uses_[index] == 1 && printed_size(e.text) < 44)) {
+      if (trivial || (uses_[index] == 1 && printed_size(e.text) < longest)) {
         return e.binding < needed ? concat({"(", e.text, ")"}) : e.text;
       }
       locals_[index] = concat({"${v}", local_count_++});
@@ -113,6 +114,15 @@ class FormulaPrinter {
     return {concat({operand(term.operands[0], binding), symbol,
                     operand(term.operands[1], binding + 1)}),
             binding};
+  }
+
+  /// Browsers turn an arm that does work into a branch, and on SwiftShader a few of those in a loop
+  /// take minutes to compile. With its arms worked out first, a choice stays one instruction.
+  SDFGL_COLD Expression select(const Term& term) {
+    return {concat({operand(term.operands[0], disjunction), " ? ",
+                    operand(term.operands[1], disjunction, 0), " : ",
+                    operand(term.operands[2], disjunction, 0)}),
+            choice};
   }
 
   SDFGL_COLD Expression call(const Term& term, std::string_view function) {
@@ -140,7 +150,7 @@ class FormulaPrinter {
         "min", "max", "abs",   "sqrt", "floor", "sin",   "cos", "acos", "atan",
         "exp", "log", "clamp", "mix",  "sign",  "fract", "mod", "pow"};
     const Term& term = graph_[id];
-    const auto [a, b, c, unused] = term.operands;
+    const int a = term.operands[0];
     // clang-format off
     switch (term.op) {
     case Op::add: return infix(term, " + ", sum);
@@ -153,11 +163,11 @@ class FormulaPrinter {
     case Op::either: return infix(term, " || ", disjunction);
     case Op::negate: return {concat({"-", operand(a, atom)}), prefix};
     case Op::invert: return {concat({"!", operand(a, atom)}), prefix};
-    case Op::select: return {concat({operand(a, disjunction), " ? ", operand(b, disjunction), " : ", operand(c, disjunction)}), choice};
+    case Op::select: return select(term);
     case Op::length: return call(term, "length");
     case Op::dot: return call(term, "dot");
     case Op::construct: return call(term, type_name(static_cast<std::size_t>(term.width)));
-    case Op::transform: return {concat({"(", operand(a), " * vec4(", operand(b), ", 1.0)).xyz"})};
+    case Op::transform: return {concat({"(", operand(a), " * vec4(", operand(term.operands[1]), ", 1.0)).xyz"})};
     case Op::swizzle: return swizzle(term);
     case Op::input: return {concat({"${", term.detail, "}"})};
     case Op::constant: return {float_literal(std::bit_cast<float>(term.detail)), term.detail >> 31U != 0 ? prefix : atom};
