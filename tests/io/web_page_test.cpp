@@ -3,17 +3,14 @@
 
 #include "support/catch.hpp"
 
-#include <random>
-#include <set>
-
 namespace web_page_test {
 
 using namespace sdfgl;
-using detail::Slider;
+using Catch::Matchers::ContainsSubstring;
+using detail::Control;
+using detail::ControlPlan;
 
-const ShaderOptions options{.storage = Storage::packed, .bound_tests = false};
-
-/// Its uniform is the product of its fields, so their effects do not add up.
+/// Its constructor derives its parameter, so a page cannot.
 struct Product : Primitive<Product> {
   float a, b, radius;
 
@@ -30,101 +27,125 @@ struct Product : Primitive<Product> {
   }
 };
 
-/// A plan, worked as the page's script works it.
-struct Panel {
-  std::vector<float> home;
-  std::vector<Slider> sliders;
-  std::vector<float> numbers;
+/// A formula derives its parameters, of which one is a product, and a rule binds two of its fields.
+struct Rind : Primitive<Rind> {
+  float inner, outer, scale;
+  glm::vec2 wall{0.0f};  ///< its middle, and half its thickness
 
-  explicit Panel(const Sdf& tree) {
-    detail::SliderPlanner planner{tree, options};
-    numbers = home = detail::flat_numbers(planner.base());
-    sliders = planner.plan(100);
+  static constexpr std::string_view name = "rind";
+  static constexpr auto fields = field_list(field("inner", &Rind::inner, non_negative),
+                                            field("outer", &Rind::outer, non_negative),
+                                            field("scale", &Rind::scale, positive));
+  static constexpr auto parameters = field_list(field("wall", &Rind::wall));
+  static constexpr bool exact = true;
+
+  Rind(float inner_, float outer_, float scale_) : inner{inner_}, outer{outer_}, scale{scale_} {
+    validate();
+    if (inner >= outer) reject(name, "inner", inner, "less than outer");
+    set_parameters();
   }
 
-  [[nodiscard]] const Slider& find(std::string_view node, std::string_view label) const {
-    const auto found = std::find_if(sliders.begin(), sliders.end(), [&](const Slider& slider) {
-      return slider.node == node && slider.label == label;
-    });
-    REQUIRE(found != sliders.end());
-    return *found;
+  template <Scalar T>
+  static Derived<T> parameters_from(T from, T to, T factor) {
+    return {Vec2<T>{to + from, to - from} * (0.5 * factor)};
   }
-
-  float slide(std::string_view node, std::string_view label, std::size_t position) {
-    const Slider& slider = find(node, label);
-    for (std::size_t i = 0; i < slider.targets.size(); ++i) {
-      numbers[slider.targets[i]] += slider.rows.at(position)[i] - home[slider.targets[i]];
-    }
-    return static_cast<float>(slider.values[position]);
+  template <Scalar T>
+  static T distance(Vec3<T> p, Vec2<T> w) {
+    return abs(length(p) - w.x) - w.y;
   }
-
-  void check_shows(const Sdf& tree) const {
-    const std::vector<float> truth =
-        detail::flat_numbers(detail::SliderPlanner{tree, options}.base());
-    REQUIRE(numbers.size() == truth.size());
-    for (std::size_t i = 0; i < truth.size(); ++i) {
-      CHECK(numbers[i] == Catch::Approx(truth[i]).margin(1e-5));
-    }
+  [[nodiscard]] Extent extent(float level) const {
+    return Extent::ball({0, 0, 0}, outer * scale + level);
   }
 };
 
-TEST_CASE("sliders together give the uniforms of the edited tree", "[web]") {
-  const auto model = [](float radius, float k, glm::vec3 place) {
-    const Sdf ball = named(Sphere{{0, 0, 0}, radius}, "ball");
-    glm::mat4 matrix = glm::rotate(glm::mat4{1}, 0.7f, {1, 2, 3});
-    matrix[3] = {place, 1};
-    return SmoothUnion{Transform{ball, matrix}, ball, k};
-  };
-  Panel panel{model(1, 0.5f, {1, 2, 3})};
-  CHECK(panel.sliders.size() == 8);
-  for (const Slider& slider : panel.sliders) CHECK(slider.rivals.empty());
-  CHECK(panel.find("ball", "radius").values.back() == 2);
+/// Its parameter follows from its child.
+template <Node Child>
+struct Seated : Modifier<Seated<Child>> {
+  Child child;
+  float drop;
 
-  const float radius = panel.slide("ball", "radius", 70);
-  const float k = panel.slide("smooth_union 1", "k", 3);
-  const float x = panel.slide("transform 1", "move x", 11);
-  const float z = panel.slide("transform 1", "move z", 62);
-  panel.check_shows(model(radius, k, {x, 2, z}));
-}
+  static constexpr std::string_view name = "seated";
+  static constexpr auto fields = field_list();
+  static constexpr auto parameters = field_list(field("drop", &Seated::drop));
 
-TEST_CASE("sliders whose effects do not add up are rivals", "[web]") {
-  Panel panel{Product{2, 3}};
-  CHECK(panel.find("product 1", "a").rivals == std::vector<std::size_t>{1});
-  CHECK(panel.find("product 1", "b").rivals == std::vector<std::size_t>{0});
-  CHECK(panel.find("product 1", "a").values.front() > 0);
-  panel.check_shows(Product{2, panel.slide("product 1", "b", 9)});
-}
+  explicit Seated(Child c) : child{std::move(c)}, drop{glm::min(child.bounds().min.y, 100.0f)} {}
 
-TEST_CASE("sliders in any mix that the page allows give the right uniforms", "[web]") {
-  const Sdf bar = named(Box{{0, 0, 0}, {0.3f, 1, 0.2f}}, "bar");
-  const Sdf bead = named(Offset{named(Sphere{{0, 0, 0}, 0.3f}, "bead"), 0.1f}, "coat");
-  const Sdf part = GENERATE_COPY(Sdf{named(Twist{bar, 1}, "part")},
-                                 Sdf{named(Repeat{bead, {1, 1, 1}, {4, 1, 1}}, "part")});
-  const Sdf free = named(Capsule{{2, 0, 0}, {3, 1, 0}, 0.5f}, "free");
-  const Sdf tree = named(SmoothUnion{part, free, 0.2f}, "blend");
-  const Panel at_home{tree};
-  CHECK_FALSE(at_home.sliders.front().rivals.empty());
-
-  std::mt19937 random{1};
-  for (int trial = 0; trial < 30; ++trial) {
-    Panel panel = at_home;
-    Sdf edited = tree;
-    std::set<std::size_t> barred;
-    for (int move = 0; move < 10; ++move) {
-      const std::size_t chosen = random() % panel.sliders.size();
-      const Slider& slider = panel.sliders[chosen];
-      if (!barred.insert(chosen).second) continue;
-      barred.insert(slider.rivals.begin(), slider.rivals.end());
-
-      const std::string field = slider.label.substr(0, slider.label.find(' '));
-      const FieldValue old = edited.find(slider.node).field(field);
-      std::vector<double> numbers{old.numbers().begin(), old.numbers().end()};
-      numbers[field == slider.label ? 0 : static_cast<std::size_t>(slider.label.back() - 'x')] =
-          panel.slide(slider.node, slider.label, random() % slider.values.size());
-      edited = edited.with(slider.node, field, {old.type(), numbers});
-    }
-    panel.check_shows(edited);
+  template <Scalar T>
+  static Vec3<T> warp(Vec3<T> p, T y) {
+    return {p.x, p.y + y, p.z};
   }
+};
+
+/// Which of a tree's controls are live, as a 1 or a 0 for each.
+std::string live(const Sdf& tree, std::size_t most = 100) {
+  const ControlPlan plan{tree.record(), false, most};
+  std::string out;
+  for (const Control& control : plan.tree.controls) out += control.live() ? '1' : '0';
+  return out;
+}
+
+TEST_CASE("a number that a page cannot follow gets no control", "[web]") {
+  const Sphere ball{{0, 0, 0}, 1};
+  CHECK(live(Product{2, 3} | ball) == "1111");
+  CHECK_THAT(web_page({Product{2, 3}}), ContainsSubstring("only its constructor"));
+  CHECK(live(Seated{Paint{ball, {1, 0, 0}}}) == "0000111");
+
+  // A profile stays in its plane: move, turn and scale, then a normal, and a period and a count.
+  const Sdf disc = Circle{{0, 0}, 1};
+  CHECK(live(translate(disc, glm::vec2{1, 0})) == "111" + std::string{"110001110"});
+  CHECK(live(Mirror{disc, {1, 0, 0}}) == "111110");
+  CHECK(live(Repeat{disc, {3, 3, 0}, {2, 2, 1}}) == "111111110");
+}
+
+TEST_CASE("named nodes are the last to lose their controls", "[web]") {
+  const Sdf tree = Sphere{{0, 0, 0}, 1} | named(Sphere{{2, 0, 0}, 1}, "ball");
+  CHECK(live(tree, 5) == "10001111");
+  CHECK(web_page({tree}, {.max_sliders = 0}).find("\"controls\":") == std::string::npos);
+}
+
+TEST_CASE("controls keep to a rule that only the constructor knows", "[web]") {
+  const Sdf rind = Rind{1, 2, 3};
+  CHECK(rind.eval({0, 0, 0}) == 3);
+  const ControlPlan plan{rind.record(), false, 100};
+  const Control &inner = plan.tree.controls[0], &outer = plan.tree.controls[1];
+  CHECK(inner.low == 0);
+  CHECK(inner.high > 1.4);
+  CHECK(inner.high < outer.low);
+  CHECK(outer.low < 1.6);
+  CHECK(outer.high > 1e11);
+}
+
+TEST_CASE("a size that is a product makes a repetition look at every copy", "[web]") {
+  const auto wild = [](const Sdf& child) {
+    const Sdf row = Repeat{child, {9, 0, 0}, {3, 1, 1}};
+    const ControlPlan plan{row.record(), false, 100};
+    return detail::CoreTables{plan.tree, 0}.wild;
+  };
+  CHECK(wild(Rind{1, 2, 1}) == std::vector<std::size_t>{1, 2});
+  CHECK(wild(Torus{{0, 0, 0}, 2, 0.5f}).empty());
+}
+
+TEST_CASE("a pose gives its matrix back, with any shear or reflection", "[web]") {
+  const Sdf ball = Sphere{{0, 0, 0}, 1};
+  glm::mat4 sheared = scale(ball, {-2, 1, 0.5f}).matrix;
+  sheared[1].x = 0.7f;
+  const glm::mat4 matrix = translate(ball, {1, 2, 3}).matrix *
+                           rotate(ball, GENERATE(0.0f, 0.7f, 1.5707964f, -3.0f),
+                                  GENERATE(glm::vec3{0, 1, 0}, glm::vec3{1, 2, 3}))
+                               .matrix *
+                           GENERATE_COPY(glm::mat4{1}, sheared);
+  const detail::Pose<double> numbers = detail::pose_of(matrix, false);
+  detail::Pose<F64> pose;
+  std::copy(numbers.begin(), numbers.end(), pose.begin());
+  const std::vector<float> back = detail::matrix_of(pose).numbers;
+  for (int i = 0; i < 16; ++i) {
+    CHECK(std::abs(back[static_cast<std::size_t>(i)] - matrix[i / 4][i % 4]) <= 1e-7f);
+  }
+
+  const detail::Pose<double> plain =
+      detail::pose_of(rotate(ball, -1.5707963f, {1, 0, 0}).matrix, false);
+  CHECK(std::vector<double>(plain.begin(), plain.begin() + 9) ==
+        std::vector<double>{0, 0, 0, -90, 0, 0, 1, 1, 1});
 }
 
 TEST_CASE("users' text cannot close an element of a web page", "[web]") {

@@ -42,6 +42,8 @@ class Uniforms {
  public:
   Params params;
   std::size_t vectors = 0;  ///< uniform registers used: drivers spend one even on a float
+  /// If set, it receives the place in the packed array of each number that is stored.
+  std::vector<std::size_t>* places = nullptr;
 
   explicit Uniforms(Storage storage, std::string array_name = {})
       : storage_(storage), array_name_(std::move(array_name)) {}
@@ -151,6 +153,9 @@ class Uniforms {
     free_ = count < 4 ? at + count : free_;
     for (std::size_t i = 0; i < count; ++i) {
       packed_[(at + i) / 4][static_cast<glm::length_t>((at + i) % 4)] = numbers[i];
+      if (places != nullptr) {
+        places->push_back(at + i);
+      }
     }
     return at;
   }

@@ -57,7 +57,8 @@ class BoundTests {
     return count;
   }
 
-  /// Stores the plan's numbers. No slope need exceed the whole tree's, `slope`.
+  /// Stores each guard's ball, each cover's ball and box, and each steep guard's slope, in that
+  /// order. No slope need exceed the whole tree's, `slope`.
   BoundTests(const ChainPlan& plan, float slope, const ShaderNames& names, Uniforms& uniforms,
              bool with_text)
       : plan_(plan) {

@@ -93,6 +93,14 @@ class InlineCode {
     return write();
   }
 
+  /// The chains, with the bound tests that the code has.
+  ChainPlan plan() {
+    band_ = {0, options_.soft ? soft_reach(root_) : 0};
+    slope_ = step_slope(root_, band_);
+    ChainPlan made{root_, tested_, &band_};
+    return tested_ && !keeps_tests(made) ? ChainPlan{root_, false, &band_} : std::move(made);
+  }
+
  private:
   static constexpr std::size_t pruned_vectors = 8;  ///< that a pruned scene needs and this does not
 
@@ -132,13 +140,6 @@ class InlineCode {
     // No storage needs more than the named one, whose count takes no walk.
     return chains.has_tests() && (other_vectors() + root_.vectors + for_tests <= budget() ||
                                   vectors_needed(for_tests) <= budget());
-  }
-
-  ChainPlan plan() {
-    band_ = {0, options_.soft ? soft_reach(root_) : 0};
-    slope_ = step_slope(root_, band_);
-    ChainPlan made{root_, tested_, &band_};
-    return tested_ && !keeps_tests(made) ? ChainPlan{root_, false, &band_} : std::move(made);
   }
 
   Params finish_params(const ChainPlan& chains) {
