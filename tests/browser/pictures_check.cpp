@@ -1,6 +1,7 @@
 // A web page's pictures after edits, against gl::Renderer's of the scene that it downloads.
 
 #include "../../examples/models/flange.hpp"
+#include "../../examples/models/frog.hpp"
 #include "../../examples/models/lattice.hpp"
 #include "../../examples/own_node/nodes.hpp"
 #include "browser/page.hpp"
@@ -59,20 +60,26 @@ TEST_CASE("the flange takes ten larger holes, and any other edits", "[pictures]"
 
   page.type("bolt_circle count", "2.5");
   CHECK(page.text(".refusal") == "bolt_circle count cannot be 2.5: it must be a whole number.");
-  check_random_edits(page, scene, 4);
+  check_random_edits(page, scene, 8);
 }
 
 TEST_CASE("the lattice holds together under random edits", "[pictures]") {
   const Scene scene = models::lattice();
   Page page{web_page(scene)};
   page.check_shows(scene.root);
-  check_random_edits(page, scene, 4);
+  check_random_edits(page, scene, 8);
 
   page.press_button("Reset model");
   page.type("repeat 1 count x", "1000");
   page.type("repeat 1 period x", "0.01");
   CHECK_THAT(page.text(".refusal"),
              Catch::Matchers::ContainsSubstring("copies would have to be compared"));
+}
+
+TEST_CASE("the frog holds together under random edits", "[pictures]") {
+  const Scene scene = models::frog();
+  Page page{web_page(scene)};
+  check_random_edits(page, scene, 6);
 }
 
 TEST_CASE("steep and users' nodes hold together under random edits", "[pictures]") {

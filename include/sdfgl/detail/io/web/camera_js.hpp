@@ -66,7 +66,8 @@ class Camera {
     if (!model) return distance;
     const needed = (point, radius) => Math.max(...this.slopes().map((slope, i) => {
       const offset = along(point, target, -1);
-      return dot(offset, axes[2]) + (Math.abs(dot(offset, axes[i])) + radius * Math.hypot(1, slope)) / slope;
+      const aside = Math.abs(dot(offset, axes[i])) + radius * Math.hypot(1, slope);
+      return dot(offset, axes[2]) + aside / slope;
     }));
     const corner = bits => [0, 1, 2].map(i => model.box[bits >> i & 1][i]);
     const byBox = Math.max(...[0, 1, 2, 3, 4, 5, 6, 7].map(bits => needed(corner(bits), 0)));
@@ -98,7 +99,8 @@ class Camera {
   pointAt(x, y, depth) {
     const [n, f] = this.clip(), slopes = this.slopes(), {clientWidth, clientHeight} = this.canvas;
     const z = f * n / (f - depth * (f - n));
-    const offsets = [((2 * x + 1) / clientWidth - 1) * slopes[0], ((2 * y + 1) / clientHeight - 1) * slopes[1], -1];
+    const offsets = [((2 * x + 1) / clientWidth - 1) * slopes[0],
+                     ((2 * y + 1) / clientHeight - 1) * slopes[1], -1];
     return {point: offsets.reduce((p, offset, i) => along(p, this.axes[i], offset * z), this.eye()),
             pixel: 2 * slopes[1] * z / clientHeight};
   }

@@ -67,7 +67,8 @@ button:disabled { opacity: .45; cursor: default; }
 summary { padding: .35em 0; font-weight: 600; cursor: pointer; }
 small { margin-left: .6em; color: #a3adbb; font-weight: 400; }
 .edited > label, .edited > summary { color: #ffd479; }
-.row { display: grid; grid-template-columns: 7.6em 1fr 6em; gap: .4em; align-items: center; padding: 1px 0; }
+.row { display: grid; grid-template-columns: 7.6em 1fr 6em; gap: .4em; align-items: center;
+       padding: 1px 0; }
 .track { display: flex; align-items: center; align-self: stretch; min-width: 0; touch-action: pan-y; }
 input { box-sizing: border-box; width: 100%; min-width: 0; margin: 0; }
 input[type=number] { padding: .2em .3em; background: #12151a; text-align: right; appearance: textfield; }
@@ -83,16 +84,20 @@ input[type=color] { grid-column: 2 / 4; padding: 0; border: 0; background: none;
 
 inline constexpr std::string_view page_body_html = R"html(
 <main>
-<canvas tabindex="0" role="application" aria-label="The scene" aria-describedby="keys" aria-busy="true"></canvas>
+<canvas tabindex="0" role="application" aria-label="The scene"
+        aria-describedby="keys" aria-busy="true"></canvas>
 <div id="messages">
 <p id="error" role="alert"></p>
 <p id="status" role="status"></p>
 <noscript><p>This page needs JavaScript and WebGL 2.</p></noscript>
 </div>
 <div id="hints">
-<p class="mouse">Drag to orbit, Shift-drag to pan, scroll to zoom.<span class="parts"> Click a part to edit it.</span></p>
-<p class="touch">Drag to orbit, two fingers to pan, pinch to zoom.<span class="parts"> Tap a part to edit it.</span></p>
-<p class="keys" id="keys">Arrows orbit, Shift and arrows pan, + and - zoom.<span class="parts"> Enter picks the part in the middle.</span></p>
+<p class="mouse">Drag to orbit, Shift-drag to pan, scroll to zoom.
+  <span class="parts">Click a part to edit it.</span></p>
+<p class="touch">Drag to orbit, two fingers to pan, pinch to zoom.
+  <span class="parts">Tap a part to edit it.</span></p>
+<p class="keys" id="keys">Arrows orbit, Shift and arrows pan, + and - zoom.
+  <span class="parts">Enter picks the part in the middle.</span></p>
 </div>
 </main>
 <aside>

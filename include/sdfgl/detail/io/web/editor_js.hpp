@@ -35,7 +35,9 @@ class Address {
     entries.delete('check');
     if (hash.length > 1 && check != this.checkOf(entries)) throw new Refusal('its check does not match');
     const view = entries.get('view')?.split('_').map(Number) ?? null;
-    if (view && !(view.length == 6 && view.every(x => Math.abs(x) < 1e15))) throw new Refusal('its view is no view');
+    if (view && !(view.length == 6 && view.every(x => Math.abs(x) < 1e15))) {
+      throw new Refusal('its view is no view');
+    }
     entries.delete('view');
     const numbers = new Map(this.controls.map(({key}, c) => [key, c]));
     const edits = new Map([...entries].map(([key, value]) => {
@@ -104,7 +106,8 @@ class Editor {
     const {past, future, address} = this;
     const url = location.href.split('#')[0] + address.write(this.kept, this.camera.state);
     try {
-      history[isStep || this.damaged ? 'pushState' : 'replaceState']({seed: address.seed, past, future}, '', url);
+      const method = isStep || this.damaged ? 'pushState' : 'replaceState';
+      history[method]({seed: address.seed, past, future}, '', url);
       this.damaged = this.unkept = false;
     } catch {
       this.unkept = true;  // as in a sandboxed frame, or after too many calls

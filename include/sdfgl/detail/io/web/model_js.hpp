@@ -68,7 +68,7 @@ class Refusal extends Error {}
 // Samples of a repetition for one point, counting those around it. More could hang a GPU.
 const mostSamples = 512;
 
-const shown = x => String(x).replace('e+', 'e').replace(/^(-?)1(0{6,})$/, (_, sign, zeros) => `${sign}1e${zeros.length}`);
+const shown = x => (Math.abs(x) < 1e7 ? String(x) : x.toExponential()).replace('e+', 'e');
 const controlsOf = ({first, count}) => Array.from({length: count}, (_, i) => first + i);
 
 function numberLabel({name, form, count}, i) {
@@ -86,7 +86,8 @@ class Model {
         const several = field.form == 'pose' && node.fields.filter(({pose}) => pose).length > 1;
         controlsOf(field).forEach((c, i) => {
           const label = (several ? `${field.name} ` : '') + numberLabel(field, i);
-          Object.assign(this.controls[c], {label, name: `${node.label} ${label}`, key: `${node.label}.${label}`});
+          Object.assign(this.controls[c], {label, name: `${node.label} ${label}`,
+                                           key: `${node.label}.${label}`});
         });
       }
     }
@@ -113,8 +114,9 @@ class Model {
   }
 
   derive({node, derive}, edits, extra = []) {
-    const inputs = this.nodes[node].fields.flatMap(field => this.fieldNumbers(field, edits)).map(Math.fround);
-    return derive === undefined ? inputs : formulas[derive]([...inputs, ...extra.map(Math.fround)]);
+    const own = this.nodes[node].fields.flatMap(field => this.fieldNumbers(field, edits));
+    const inputs = [...own, ...extra].map(Math.fround);
+    return derive === undefined ? inputs : formulas[derive](inputs);
   }
 
   check(c, value) {
@@ -153,7 +155,8 @@ class Model {
 
     const slope = slopeAfter(this.slopes, edits);
     if (slope === undefined) {
-      throw new Refusal('Together these values may warp the model too steeply to draw here. Keep them nearer to their sliders.');
+      throw new Refusal('Together these values may warp the model too steeply to draw here. ' +
+                        'Keep them nearer to their sliders.');
     }
     if (slope) for (const slot of this.slopes.slots) numbers[slot] = slope;
     for (const table of editedTables(this.rounding.tables, edits)) {
@@ -176,7 +179,8 @@ class Model {
     const parameters = this.derive(use, edits, extra);
     if (!parameters.every(x => Number.isFinite(Math.fround(x)))) refuse('these values give it no shape');
     if (use.cores && (use.samples *= parameters.at(-1)) > mostSamples) {
-      refuse(`up to ${use.samples} copies would have to be compared, and this page can compare ${mostSamples}`);
+      refuse(`up to ${use.samples} copies would have to be compared, ` +
+             `and this page can compare ${mostSamples}`);
     }
     return parameters;
   }
@@ -213,7 +217,8 @@ function fieldAt({uses}, numbers, point, unknown) {
     let found = {value: unknown, shape: use};
     if (b) {
       const both = [run(a, p), run(b, p)], values = both.map(({value}) => value);
-      found = {...both[call(kind.share, ...values)[0] > 0.5 ? 1 : 0], value: call(kind.combine, ...values)[0]};
+      const {shape} = both[call(kind.share, ...values)[0] > 0.5 ? 1 : 0];
+      found = {value: call(kind.combine, ...values)[0], shape};
     } else if (a) {
       for (let i = 0, count = kind.samples ? call(kind.samples, p)[0] : 1; i == 0 || i < count; ++i) {
         const next = run(a, kind.warp ? call(kind.warp, p, i) : p);

@@ -19,7 +19,9 @@ class Stage {
       this.painter = null;
       this.changed();
     });
-    gl.canvas.addEventListener('webglcontextrestored', () => this.prepare().catch(error => report(error.message)));
+    gl.canvas.addEventListener('webglcontextrestored', () => {
+      this.prepare().catch(error => report(error.message));
+    });
     new ResizeObserver(() => this.changed()).observe(gl.canvas);
   }
 
@@ -57,13 +59,16 @@ class Stage {
 )js";
 
 inline constexpr std::string_view page_js = R"js(
+const damagedMessage = 'This address is damaged, or was made for another model, so this is the original.';
+const unkeptMessage = 'The browser did not put this change in the address. Download the scene to keep it.';
+
 function download(blob, name) {
   const href = URL.createObjectURL(blob);
   element(null, 'a', {href, download: name}).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-// The model of a page with no controls, or with more than this device can hold.
+// A page with no controls, or with more than this device can hold, gets an empty model.
 function modelFor(gl, {model, shader, pruned}) {
   const block = shader?.uniforms.find(({type}) => type == 'block');
   const fits = !pruned || !block || 4 * block.count <= gl.getParameter(gl.MAX_UNIFORM_BLOCK_SIZE);
@@ -95,7 +100,7 @@ function addButtons({title, file}, editor, stage, viewMoved) {
 
   onkeydown = event => {
     const key = event.key?.toLowerCase(), {target} = event;
-    const typing = target.type == 'number' && target.valueAsNumber != editor.value(Number(target.id.split('-')[1]));
+    const typing = target.type == 'number' && target.value != target.defaultValue;
     if (!(event.ctrlKey || event.metaKey) || (key != 'z' && key != 'y') || typing) return;
     event.preventDefault();
     if (key == 'y' || event.shiftKey) editor.redo();
@@ -113,14 +118,13 @@ async function start() {
   const camera = new Camera(data.view, canvas), model = modelFor(gl, data);
   const stage = new Stage(gl, data, camera, () => editor.numbers);
   const editor = new Editor(model, camera, new Address(model.controls, data.file ?? ''), changed);
-  const panel = new Panel(editor, {picked: find('#picked'), named: find('#named'), others: find('#others')});
+  const panel = new Panel(editor, find('#picked'), find('#named'), find('#others'));
   document.body.classList.toggle('editable', model.controls.length > 0);
 
   function showState() {
     find('#undo').disabled = !editor.past?.length;
     find('#redo').disabled = !editor.future?.length;
-    report(editor.damaged ? 'This address is damaged, or was made for another model, so this is the original.'
-         : editor.unkept ? 'The browser did not put this change in the address. Download the scene to keep it.' : '');
+    report(editor.damaged ? damagedMessage : editor.unkept ? unkeptMessage : '');
   }
 
   function changed() {

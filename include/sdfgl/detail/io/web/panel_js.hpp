@@ -76,15 +76,17 @@ function numberRow(group, editor, c, attempt) {
     if (value == home) [least, most] = [Math.min(from, home), Math.max(to, home)];
     [least, most] = [Math.min(least, value), Math.max(most, value)];
     Object.assign(slider, {min: least, max: most, value});
-    box.value = text = String(value);
+    box.value = box.defaultValue = text = String(value);
     row.classList.toggle('edited', value != home);
   };
   const set = value => {
     attempt(row, [[c, value]]);
     show(true);
   };
-  const slid = value => set(value <= least || value >= most ? clamp(value, least, most)
-                                                            : clamp(tidy(Math.round(value / step) * step), least, most));
+  const slid = value => {
+    const atEnd = value <= least || value >= most;
+    set(clamp(atEnd ? value : tidy(Math.round(value / step) * step), least, most));
+  };
   slider.oninput = () => slid(slider.valueAsNumber);
   slider.onchange = slider.onpointerup = () => editor.commit();
   slideByTrack(track, slider, slid, () => editor.commit());
@@ -98,7 +100,8 @@ function numberRow(group, editor, c, attempt) {
     if (!ways[event.key] || event.altKey || event.metaKey) return;
     event.preventDefault();
     const typed = event.target == box && Number.isFinite(box.valueAsNumber);
-    const next = tidy((typed ? box.valueAsNumber : editor.value(c)) + ways[event.key] * step * (event.shiftKey ? 10 : 1));
+    const change = ways[event.key] * step * (event.shiftKey ? 10 : 1);
+    const next = tidy((typed ? box.valueAsNumber : editor.value(c)) + change);
     set(event.target == box ? next : clamp(next, least, most));
     editor.commit(event.repeat);
   };
@@ -106,13 +109,16 @@ function numberRow(group, editor, c, attempt) {
 }
 
 // Paint is linear, and a picker is sRGB.
-const toByte = x => Math.round(255 * clamp(x <= 0.0031308 ? 12.92 * x : 1.055 * x ** (1 / 2.4) - 0.055, 0, 1));
-const fromByte = byte => Number((byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4).toPrecision(4));
+const toSrgb = x => x <= 0.0031308 ? 12.92 * x : 1.055 * x ** (1 / 2.4) - 0.055;
+const fromSrgb = x => x <= 0.04045 ? x / 12.92 : ((x + 0.055) / 1.055) ** 2.4;
+const toByte = x => Math.round(255 * clamp(toSrgb(x), 0, 1));
+const fromByte = byte => Number(fromSrgb(byte / 255).toPrecision(4));
 
 function colorRow(group, editor, node, field, attempt) {
-  const row = element(group, 'div', {className: 'row'}), controls = controlsOf(field), id = `color-${field.first}`;
+  const row = element(group, 'div', {className: 'row'});
+  const controls = controlsOf(field), id = `color-${field.first}`;
   element(row, 'label', {textContent: field.name, htmlFor: id});
-  const picker = element(row, 'input', {type: 'color', id, autocomplete: 'off'}, `${node.label} ${field.name}`);
+  const picker = element(row, 'input', {type: 'color', id}, `${node.label} ${field.name}`);
   const byte = i => parseInt(picker.value.slice(1 + 2 * i, 3 + 2 * i), 16);
   picker.oninput = () => attempt(row, controls.map((c, i) => [c, fromByte(byte(i))]));
   picker.onchange = () => editor.commit();
@@ -126,7 +132,7 @@ function colorRow(group, editor, node, field, attempt) {
 inline constexpr std::string_view panel_js = R"js(
 // A group of rows for each node. Named nodes come first and open, after the part that was clicked.
 class Panel {
-  constructor(editor, {picked, named, others}) {
+  constructor(editor, picked, named, others) {
     Object.assign(this, {editor, sections: {picked, named, others}, groups: new Map, shows: []});
     this.refusal = element(null, 'p', {className: 'refusal'});
     this.refusal.setAttribute('role', 'alert');
@@ -193,6 +199,7 @@ class Panel {
   // Lifts a shape to the top, with its modifiers, the named nodes above it and its nearest blend.
   // The shape, its paint and the named nodes open.
   reveal(shape) {
+    if (!shape && this.sections.picked.hidden) return;
     const path = [];
     for (let use = shape; use; use = use.parent) path.push(use);
     const {nodes} = this.editor.model, nodeOf = use => nodes[use.node];
