@@ -46,7 +46,7 @@ struct Rind : Primitive<Rind> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(T from, T to, T factor) {
+  static DerivedParameters<T> parameters_from(T from, T to, T factor) {
     return {Vec2<T>{to + from, to - from} * (0.5 * factor)};
   }
   template <Scalar T>

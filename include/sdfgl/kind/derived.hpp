@@ -12,17 +12,17 @@ namespace sdfgl {
 
 /// What a `glm::mat4` field becomes in `parameters_from`.
 template <class T>
-using Columns = std::array<Vec4<T>, 4>;
+using MatrixColumns = std::array<Vec4<T>, 4>;
 
 /// A node's parameters in the order of their list, and then any items of its array.
 template <Scalar T>
-class Derived {
+class DerivedParameters {
  public:
   /// Floats, or while the formula is traced, the ids of their terms.
   std::vector<std::conditional_t<T::symbolic, int, float>> numbers;
 
   template <class... Values>
-  Derived(const Values&... values) {
+  DerivedParameters(const Values&... values) {
     numbers.reserve(20);
     (add(values), ...);
   }
@@ -47,7 +47,7 @@ class Derived {
     }
   }
 
-  void add(const Columns<T>& matrix) {
+  void add(const MatrixColumns<T>& matrix) {
     for (const Vec4<T>& column : matrix) {
       add(column);
     }

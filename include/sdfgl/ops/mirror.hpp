@@ -32,7 +32,7 @@ struct Mirror : Modifier<Mirror<Child>> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec3<T> n) {
+  static DerivedParameters<T> parameters_from(Vec3<T> n) {
     return {n / length(n)};
   }
 

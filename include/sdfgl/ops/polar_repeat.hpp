@@ -150,7 +150,7 @@ struct PolarRepeat : Modifier<PolarRepeat<Child>>, detail::Wheel {
   /// The plan that goes by the core, and then its most samples. It is right for any child, though
   /// where the core is large the constructor finds a quicker one.
   template <Scalar T>
-  static Derived<T> parameters_from(T copies, Vec3<T> about, const T* core) {
+  static DerivedParameters<T> parameters_from(T copies, Vec3<T> about, const T* core) {
     const auto [u, v] = detail::spokes_of(about);
     const detail::Sectors<T> all{copies};
     const Vec2<T> some = all.by_core(detail::CoreFacts<T>{core});

@@ -158,7 +158,7 @@ struct Repeat : Modifier<Repeat<Child>>, detail::Tiling {
   /// The plan that goes by the core, and then its most samples. It is right for any child, though
   /// where the core is large the constructor finds a quicker one.
   template <Scalar T>
-  static Derived<T> parameters_from(Vec3<T> pitch, Vec3<T> copies, const T* core) {
+  static DerivedParameters<T> parameters_from(Vec3<T> pitch, Vec3<T> copies, const T* core) {
     using detail::lift, detail::most_copies;
     const auto [x, y, z] = detail::rows_of(pitch, copies, detail::CoreFacts<T>{core});
     const Tiling plain;

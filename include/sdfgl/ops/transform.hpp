@@ -7,6 +7,8 @@
 
 #include <cmath>
 
+#include <sdfgl/detail/core/macros_off.inc>
+
 namespace sdfgl {
 namespace detail {
 
@@ -30,11 +32,11 @@ template <Scalar T>
 struct Placing {
   Vec3<T> x, y, z, origin;
   T determinant;
-  Columns<T> inverse;
+  MatrixColumns<T> inverse;
   T smallest;  ///< scale
 
   /// `flat` is 1 for a profile. That has no z, so z gets a scale that lies between the other two.
-  [[gnu::noinline]] Placing(const Columns<T>& matrix, const T& flat) {
+  [[gnu::noinline]] Placing(const MatrixColumns<T>& matrix, const T& flat) {
     const Vec3<T> kept{1, 1, 1 - flat};
     x = matrix[0].xyz() * kept;
     y = matrix[1].xyz() * kept;
@@ -64,7 +66,7 @@ struct Placing {
   };
   const glm::vec4 last_row{matrix[0].w, matrix[1].w, matrix[2].w, matrix[3].w - 1};
   demand(glm::length(last_row) < 1e-5f, "affine, with a last row of 0 0 0 1 (it is column-major)");
-  const Columns<F64> m = lift_field(matrix);
+  const MatrixColumns<F64> m = lift_field(matrix);
   const F64 size = length(m[0].xyz()) + length(m[1].xyz());
   demand(!flat || (abs(m[0].z) + abs(m[1].z) + abs(m[3].z) <= 1e-6 * size).raw,
          "within the XY plane, because the child is a 2D profile");
@@ -112,7 +114,7 @@ struct Transform : Modifier<Transform<Child>> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(const Columns<T>& columns, const T* is_flat) {
+  static DerivedParameters<T> parameters_from(const MatrixColumns<T>& columns, const T* is_flat) {
     const detail::Placing<T> placing{columns, *is_flat};
     return {placing.inverse, placing.smallest};
   }
@@ -183,3 +185,5 @@ Transform<Child> scale(Child child, float factor) {
 }
 
 }  // namespace sdfgl
+
+#include <sdfgl/detail/core/macros_on.inc>

@@ -62,7 +62,7 @@ struct RoundCone : Primitive<RoundCone> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec3<T> from, Vec3<T> to, T r_from, T r_to) {
+  static DerivedParameters<T> parameters_from(Vec3<T> from, Vec3<T> to, T r_from, T r_to) {
     const Vec3<T> along = select(r_from < r_to, from - to, to - from);
     const T span = length(along);
     const T drop = abs(r_from - r_to);

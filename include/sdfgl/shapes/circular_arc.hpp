@@ -44,7 +44,7 @@ struct CircularArc : Profile<CircularArc> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec2<T> c, T r, T start, T sweep, T width) {
+  static DerivedParameters<T> parameters_from(Vec2<T> c, T r, T start, T sweep, T width) {
     const T half = 0.5 * clamp(sweep, -toolkit::full_turn, toolkit::full_turn);
     // A sine of zero would leave the midpoint of a ring outside its own sweep.
     const Vec2<T> tip{cos(half), max(sin(abs(half)), 1e-12)};

@@ -63,7 +63,7 @@ struct Cone : Primitive<Cone> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec3<T> c, T r, T h) {
+  static DerivedParameters<T> parameters_from(Vec3<T> c, T r, T h) {
     return {c, r, h, detail::slant_of<T>(r, 2 * h)};
   }
 
@@ -111,7 +111,7 @@ struct CappedCone : Primitive<CappedCone> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec3<T> c, T bottom, T top, T h) {
+  static DerivedParameters<T> parameters_from(Vec3<T> c, T bottom, T top, T h) {
     return {c, bottom, top, h, detail::slant_of<T>(bottom - top, 2 * h)};
   }
 

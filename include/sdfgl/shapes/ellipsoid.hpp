@@ -34,7 +34,7 @@ struct Ellipsoid : Primitive<Ellipsoid> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec3<T> c, Vec3<T> r) {
+  static DerivedParameters<T> parameters_from(Vec3<T> c, Vec3<T> r) {
     const Vec4<T> turned =  // the radii from the longest on, and its axis
         select(r.x >= r.y && r.x >= r.z, Vec4<T>{r, 0},
                select(r.y >= r.z, Vec4<T>{r.yzx(), 1}, Vec4<T>{r.zxy(), 2}));

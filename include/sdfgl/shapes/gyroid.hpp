@@ -36,7 +36,7 @@ struct Gyroid : Primitive<Gyroid> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec3<T> c, T cell, T wall) {
+  static DerivedParameters<T> parameters_from(Vec3<T> c, T cell, T wall) {
     const T unit = 2 * cell / rate;
     const T phase = min(wall / unit, turn / 4);
     return {c, cell, wall - unit * (phase - arcsine<T>(sin(phase)))};

@@ -28,7 +28,7 @@ struct Plane : Primitive<Plane> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec3<T> origin, Vec3<T> n) {
+  static DerivedParameters<T> parameters_from(Vec3<T> origin, Vec3<T> n) {
     return {origin, n / length(n)};
   }
 

@@ -37,7 +37,7 @@ struct RegularPolygon : Profile<RegularPolygon> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec2<T> c, T r, T count) {
+  static DerivedParameters<T> parameters_from(Vec2<T> c, T r, T count) {
     const T angle = toolkit::full_turn / count;
     return {c, r, Vec2<T>{angle, 1 / angle}, Vec2<T>{cos(angle / 2), sin(angle / 2)}};
   }
@@ -93,8 +93,8 @@ struct Polygon : Profile<Polygon> {
       : Polygon(std::vector<glm::vec2>(vertices_)) {}
 
   template <Scalar T>
-  static Derived<T> parameters_from(const std::vector<Vec2<T>>& corners) {
-    Derived<T> edges;
+  static DerivedParameters<T> parameters_from(const std::vector<Vec2<T>>& corners) {
+    DerivedParameters<T> edges;
     Vec2<T> a = corners.back();
     for (const Vec2<T>& b : corners) {
       edges.add(detail::edge_between(a, b));

@@ -33,7 +33,7 @@ struct Pyramid : Primitive<Pyramid> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec3<T> c, T w, T h) {
+  static DerivedParameters<T> parameters_from(Vec3<T> c, T w, T h) {
     const Vec3<T> slope = detail::slant_of<T>(w, 2 * h);
     return {c, w, h, slope, detail::slant_of<T>(w, slope.z)};
   }

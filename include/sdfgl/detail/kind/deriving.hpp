@@ -25,7 +25,7 @@ auto field_from(const Next& next, [[maybe_unused]] std::size_t count) {
     }
     return points;
   } else if constexpr (field_type<M> == FieldType::mat4) {
-    Columns<T> matrix;
+    MatrixColumns<T> matrix;
     for (Vec4<T>& column : matrix) {
       column = {next(), next(), next(), next()};
     }
@@ -49,8 +49,8 @@ auto lift_field(const M& value) {
     };
     return field_from<F64, M>(next, count);
   } else if constexpr (field_type<M> == FieldType::mat4) {
-    return Columns<F64>{lift<F64>(value[0]), lift<F64>(value[1]), lift<F64>(value[2]),
-                        lift<F64>(value[3])};
+    return MatrixColumns<F64>{lift<F64>(value[0]), lift<F64>(value[1]), lift<F64>(value[2]),
+                              lift<F64>(value[3])};
   } else {
     return lift<F64>(value);
   }

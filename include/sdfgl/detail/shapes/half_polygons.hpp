@@ -36,7 +36,7 @@ struct HalfPolygon : Profile<HalfPolygon<Whole>> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(const std::vector<Vec2<T>>& corners, Vec4<T> line) {
+  static DerivedParameters<T> parameters_from(const std::vector<Vec2<T>>& corners, Vec4<T> line) {
     const auto most = [&](const auto& measure) {
       T found = measure(corners.back());
       for (const Vec2<T>& corner : corners) {
@@ -53,7 +53,7 @@ struct HalfPolygon : Profile<HalfPolygon<Whole>> {
       const T y = v.y * cut.normal.x - v.x * cut.normal.y;
       return select(clips, Vec2<T>{select(abs(x) <= cut.slack, T{0}, x), y}, v);
     };
-    Derived<T> out{select(clips, Vec3<T>{cut.normal, cut.offset}, Vec3<T>{1, 0, 0})};
+    DerivedParameters<T> out{select(clips, Vec3<T>{cut.normal, cut.offset}, Vec3<T>{1, 0, 0})};
     Vec2<T> a = place(corners.back());
     for (const Vec2<T>& corner : corners) {
       const Vec2<T> b = place(corner);
@@ -136,7 +136,7 @@ struct HalfRegularPolygon : Profile<HalfRegularPolygon<Whole>> {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec2<T> c, T r, T count, Vec4<T> line) {
+  static DerivedParameters<T> parameters_from(Vec2<T> c, T r, T count, Vec4<T> line) {
     const T sector = 2 * acos(T{-1}) / count;
     const auto way = [&](const T& i) { return Vec2<T>{cos(i * sector), sin(i * sector)}; };
     const auto place = [&](const Vec2<T>& u) { return atan(u.y, u.x) / sector; };

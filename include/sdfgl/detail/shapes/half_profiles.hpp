@@ -50,7 +50,7 @@ struct HalfCircle : Profile<HalfCircle<Whole>>, ConvexHalf {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec2<T> c, T r, Vec4<T> line) {
+  static DerivedParameters<T> parameters_from(Vec2<T> c, T r, Vec4<T> line) {
     const Cut<T> cut{line, c, r, [&](const Vec2<T>&) { return r; }};
     const Chord<T> chord{cut, 0, r};
     return {c, r, cut.wall(), chord.ends, chord.dents};
@@ -77,8 +77,9 @@ struct RoundedHalf : ConvexHalf {
  protected:
   /// Adds `wall`, `ends`, `dropped` and `dents`, for a rectangle whose X axis is `way`.
   template <Scalar T>
-  SDFGL_COLD static Derived<T> with_cut(Derived<T> out, const Vec4<T>& side, const Vec2<T>& center,
-                                        const Vec2<T>& way, const Vec2<T>& half, const T& r) {
+  SDFGL_COLD static DerivedParameters<T> with_cut(DerivedParameters<T> out, const Vec4<T>& side,
+                                                  const Vec2<T>& center, const Vec2<T>& way,
+                                                  const Vec2<T>& half, const T& r) {
     const Vec2<T> core = half - r;
     Cut<T> cut{side, center, length(half),
                [&](const Vec2<T>& u) { return dot(abs(toolkit::seen_along(u, way)), core) + r; }};
@@ -146,7 +147,7 @@ struct HalfRectangle : Profile<HalfRectangle<Whole>>, RoundedHalf {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec2<T> c, Vec2<T> half, T r, Vec4<T> line) {
+  static DerivedParameters<T> parameters_from(Vec2<T> c, Vec2<T> half, T r, Vec4<T> line) {
     return with_cut<T>({c, half, r}, line, c, {1, 0}, half, min(r, min(half.x, half.y)));
   }
 
@@ -187,7 +188,7 @@ struct HalfSegment : Profile<HalfSegment<Whole>>, RoundedHalf {
   }
 
   template <Scalar T>
-  static Derived<T> parameters_from(Vec2<T> from, Vec2<T> to, T width, Vec4<T> line) {
+  static DerivedParameters<T> parameters_from(Vec2<T> from, Vec2<T> to, T width, Vec4<T> line) {
     const Vec2<T> reach = 0.5 * (to - from);
     const T span = length(reach);
     const Vec2<T> way = select(span > 0, reach / select(span > 0, span, T{1}), Vec2<T>{1, 0});

@@ -37,23 +37,23 @@ class ModelWriter {
   ModelWriter(const ControlPlan& plan, FormulaList& formulas)
       : plan_{plan}, tree_{plan.tree}, formulas_{formulas} {}
 
-  std::string write(const Slots& slots) && {
+  std::string write(const Slots& layout) && {
     const auto opening_json = [](const Opening& opening) {
       return json_object({{"use", opening.use},
-                          {"slots", json_numbers(opening.slots)},
+                          {"slots", json_numbers(opening.where)},
                           {"numbers", json_numbers(opening.numbers)}});
     };
     for (const EditableNode& node : tree_.nodes) names_.insert(node.record->name);
     return json_object(
         {{"controls", json_list(tree_.controls, control_json)},
          {"nodes", json_list(tree_.nodes, [&](const EditableNode& n) { return node_json(n); })},
-         {"uses", json_list(tree_.uses, [&](const Use& use) { return use_json(use, slots); })},
-         {"openings", json_list(slots.openings, opening_json)},
-         {"slopes", json_object({{"slots", json_numbers(slots.slopes)},
+         {"uses", json_list(tree_.uses, [&](const Use& use) { return use_json(use, layout); })},
+         {"openings", json_list(layout.openings, opening_json)},
+         {"slopes", json_object({{"slots", json_numbers(layout.slopes)},
                                  {"tables", tables_json(plan_.slopes)},
                                  {"levels", json_numbers(plan_.slope_levels)}})},
          {"rounding",
-          json_object({{"slot", slots.rounding}, {"tables", tables_json(rounding_tables())}})}});
+          json_object({{"slot", layout.rounding}, {"tables", tables_json(rounding_tables())}})}});
   }
 
  private:
@@ -135,7 +135,7 @@ class ModelWriter {
     return std::to_string(formulas_.add(key, [&] { return traced_js(trace); }));
   }
 
-  std::string use_json(const Use& use, const Slots& slots) {
+  std::string use_json(const Use& use, const Slots& layout) {
     const Record& record = *use.at.node;
     const Kind& kind = *record.kind;
     // What `parameters_from` takes after the user's fields, and how other controls change that.
@@ -153,7 +153,7 @@ class ModelWriter {
     return json_object({{"node", use.node},
                         {"children", json_numbers(children)},
                         {"kind", formulas_.add(key_of(kind), [&] { return kind_js(kind); })},
-                        {"slots", json_numbers(slots.of_use[use.at.index])},
+                        {"slots", json_numbers(layout.of_use[use.at.index])},
                         {"derive", deriving_json(use)},
                         {"extra", extra},
                         {"sides", sides},

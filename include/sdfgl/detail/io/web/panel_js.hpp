@@ -179,6 +179,7 @@ class Panel {
       if (!(error instanceof Refusal)) throw error;
       this.refusal.textContent = error.message;
       row.after(this.refusal);
+      this.refusal.scrollIntoView({block: 'nearest'});
     }
   }
 

@@ -29,10 +29,10 @@ Vec3<T> turned_by(const Pose<T>& pose, Vec3<T> v) {
 }
 
 template <Scalar T>
-Derived<T> matrix_of(const Pose<T>& pose) {
+DerivedParameters<T> matrix_of(const Pose<T>& pose) {
   // A quarter turn gives zeros.
   const auto tidy = [](const T& x) { return select(abs(x) < 1e-12, T{0}, x); };
-  Derived<T> out;
+  DerivedParameters<T> out;
   for (std::size_t i = 0; i < 3; ++i) {
     const T* rest = &pose[pose_rest + 3 * i];
     const Vec3<T> v = turned_by(pose, {rest[0], rest[1], rest[2]});

@@ -11,7 +11,7 @@ namespace sdfgl::detail {
 /// above it, and then these numbers, which let every ray through, take its place.
 struct Opening {
   std::size_t use = 0;
-  std::vector<std::size_t> slots{};
+  std::vector<std::size_t> where{};
   std::vector<float> numbers{};
 };
 
@@ -65,14 +65,14 @@ class Slots {
  private:
   /// The slots of the next numbers that were stored.
   std::vector<std::size_t> take(std::size_t count) {
-    std::vector<std::size_t> slots(count);
-    for (std::size_t& slot : slots) slot = first_ + places_[taken_++];
-    return slots;
+    std::vector<std::size_t> where(count);
+    for (std::size_t& slot : where) slot = first_ + places_[taken_++];
+    return where;
   }
 
   template <class Vector>
-  static void open(Opening& opening, const std::vector<std::size_t>& slots, const Vector& all) {
-    opening.slots.insert(opening.slots.end(), slots.begin(), slots.end());
+  static void open(Opening& opening, const std::vector<std::size_t>& where, const Vector& all) {
+    opening.where.insert(opening.where.end(), where.begin(), where.end());
     each_number(all, [&](float x) { opening.numbers.push_back(x); });
   }
 
