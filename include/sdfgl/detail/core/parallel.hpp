@@ -16,40 +16,100 @@ inline std::size_t thread_count(int limit) {
   return limit > 0 ? static_cast<std::size_t>(limit) : cores > 0 ? cores : 1;
 }
 
-/// Calls `work(item, worker)` for each item below `count`, on at most `threads` threads, the
-/// caller's among them. No two calls with one `worker` overlap. The first exception stops the rest
-/// and is thrown here.
-template <std::invocable<std::size_t, std::size_t> Work>
-void parallel_for(std::size_t count, std::size_t threads, const Work& work) {
-  std::atomic<std::size_t> next{0};
-  std::atomic<bool> failed{false};
-  std::exception_ptr error;
-  const auto run = [&](std::size_t worker) {
+/// Threads that start when they are first needed, and wait between one loop and the next.
+class Team {
+ public:
+  /// Of at most `threads`, the caller's among them.
+  explicit Team(std::size_t threads) : most_(threads) {}
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  ~Team() {
+    call_ = nullptr;
+    begin_round();
+    for (std::thread& thread : others_) {
+      thread.join();
+    }
+  }
+
+  /// Calls `work(item, worker)` for each item below `count`. The caller is worker 0, and no two
+  /// calls with one `worker` overlap. The first exception stops the rest and is thrown here.
+  template <std::invocable<std::size_t, std::size_t> Work>
+  void run(std::size_t count, const Work& work) {
+    work_ = &work;
+    call_ = [](const void* any, std::size_t item, std::size_t worker) {
+      (*static_cast<const Work*>(any))(item, worker);
+    };
+    run(count);
+  }
+
+ private:
+  void run(std::size_t count) {
+    count_ = count;
+    next_ = 0;
+    if (count > 1) {
+      hire();
+      busy_ = static_cast<unsigned>(others_.size());
+      begin_round();
+    }
+    take_items(0);
+    for (unsigned busy = busy_; busy != 0; busy = busy_) {
+      busy_.wait(busy);
+    }
+    if (failed_.exchange(false)) {
+      std::rethrow_exception(error_);
+    }
+  }
+
+  void hire() {
+    while (others_.size() + 1 < most_ && others_.size() + 1 < count_) {
+      try {
+        others_.emplace_back([this, worker = others_.size() + 1, seen = round_.load()]() mutable {
+          for (round_.wait(seen++); call_ != nullptr; round_.wait(seen++)) {
+            take_items(worker);
+            --busy_;
+            busy_.notify_one();
+          }
+        });
+      } catch (const std::system_error&) {
+        most_ = 0;  // the threads that did start do all the work
+      }
+    }
+  }
+
+  void begin_round() {
+    if (!others_.empty()) {
+      ++round_;
+      round_.notify_all();
+    }
+  }
+
+  void take_items(std::size_t worker) {
     try {
-      for (std::size_t item = next++; item < count && !failed; item = next++) {
-        work(item, worker);
+      for (std::size_t item = next_++; item < count_ && !failed_; item = next_++) {
+        call_(work_, item, worker);
       }
     } catch (...) {
-      if (!failed.exchange(true)) {
-        error = std::current_exception();
+      if (!failed_.exchange(true)) {
+        error_ = std::current_exception();
       }
     }
-  };
-  std::vector<std::thread> others;
-  for (std::size_t worker = 1; worker < threads && worker < count; ++worker) {
-    try {
-      others.emplace_back(run, worker);
-    } catch (const std::system_error&) {
-      break;  // the threads that did start do all the work
-    }
   }
-  run(0);
-  for (std::thread& thread : others) {
-    thread.join();
-  }
-  if (error) {
-    std::rethrow_exception(error);
-  }
+
+  std::size_t most_;
+  std::vector<std::thread> others_;
+  const void* work_ = nullptr;
+  void (*call_)(const void*, std::size_t, std::size_t) = nullptr;  ///< null tells them to end
+  std::size_t count_ = 0;
+  std::atomic<std::size_t> next_{0};
+  std::atomic<unsigned> round_{0}, busy_{0};
+  std::atomic<bool> failed_{false};
+  std::exception_ptr error_;
+};
+
+/// One loop of a Team.
+template <std::invocable<std::size_t, std::size_t> Work>
+void parallel_for(std::size_t count, std::size_t threads, const Work& work) {
+  Team{threads}.run(count, work);
 }
 
 }  // namespace sdfgl::detail

@@ -17,8 +17,7 @@ inline std::string assimp_bytes(const std::vector<MeshPart>& parts, const char* 
   const auto count = static_cast<unsigned>(parts.size());
   aiScene scene;
   scene.mRootNode = new aiNode;
-  scene.mMaterials = new aiMaterial* [1] { new aiMaterial };
-  scene.mNumMaterials = 1;
+  scene.mMaterials = new aiMaterial*[count];
   scene.mRootNode->mChildren = new aiNode*[count];
   scene.mMeshes = new aiMesh*[count];
   for (const MeshPart& part : parts) {
@@ -28,6 +27,11 @@ inline std::string assimp_bytes(const std::vector<MeshPart>& parts, const char* 
     node.mMeshes = new unsigned[1]{scene.mNumMeshes};
     node.mNumMeshes = 1;
     aiMesh& mesh = *(scene.mMeshes[scene.mNumMeshes++] = new aiMesh);
+    // Meshes with the same material would be merged.
+    const aiString name{part.name()};
+    mesh.mMaterialIndex = scene.mNumMaterials;
+    (scene.mMaterials[scene.mNumMaterials++] = new aiMaterial)->AddProperty(&name, AI_MATKEY_NAME);
+    mesh.mName = name;
     mesh.mPrimitiveTypes = aiPrimitiveType_TRIANGLE;
     mesh.mNumVertices = static_cast<unsigned>(part.positions.size());
     const auto copy = [](const std::vector<glm::vec3>& from) {

@@ -135,8 +135,8 @@ class Collapse {
       const Workpiece::Vertex& last = mesh_.vertices[mesh_.starts[previous_edge(edge)]];
       fan_.faces.push_back({corners,
                             area * (1 / size),
+                            old_area * (1 / old_size),
                             width_of(corners, size),
-                            agreement > 0.8 * size,
                             level,
                             creased_ || next.creased || last.creased,
                             {next.off, mesh_.middles[next_edge(edge)], last.off}});
@@ -155,6 +155,10 @@ class Collapse {
     for (std::size_t i = 0; i < edges_.size(); ++i) {
       for (Index at = mesh_.first_anchors[edges_[i] / 3]; at != no_index;
            at = mesh_.anchors[at].next) {
+        // A vertex that goes without a trace was in no way special.
+        if (level_ && mesh_.anchors[at].spot.at == mesh_.points[removed_]) {
+          continue;
+        }
         const std::size_t face = face_for(mesh_.anchors[at], i < 2 ? 0 : i - 2);
         if (face == fan_.faces.size()) {
           return false;

@@ -10,10 +10,10 @@ namespace sdfgl::detail::meshing {
 /// The threads of one job, which report its progress and stop together.
 class Crew {
  public:
-  static constexpr std::uint32_t range_length = 2048;
+  static constexpr std::uint32_t range_length = 512;
 
   Crew(int threads, const Progress& progress)
-      : threads_(thread_count(threads)), progress_(progress) {}
+      : threads_(glm::min(thread_count(threads), std::size_t{1024})), progress_(progress) {}
 
   [[nodiscard]] std::size_t size() const { return threads_; }
 
@@ -24,7 +24,7 @@ class Crew {
     goal_ = glm::max(from_, goal);
     count_ = count;
     done_ = 0;
-    parallel_for(count, threads_, [&](std::size_t item, std::size_t worker) {
+    team_.run(count, [&](std::size_t item, std::size_t worker) {
       try {
         check_in(worker);
         work(item, worker);
@@ -70,6 +70,7 @@ class Crew {
   struct Stopped {};
 
   std::size_t threads_;
+  Team team_{threads_};
   const Progress& progress_;
   double from_ = 0, goal_ = 0, reported_ = -1;
   std::size_t count_ = 1;

@@ -123,10 +123,10 @@ class CrossingFinder {
     }
   }
 
-  /// Two crossings at one point cancel.
+  /// Two crossings that are as good as at one point cancel.
   void add(double t, const Vector& normal) {
     const Point at{origin_ + glm::clamp(nearest_whole(t), 1.0, size_ - 1) * way_};
-    if (!found_.empty() && found_.back().at[axis_] >= at[axis_]) {
+    if (!found_.empty() && found_.back().at[axis_] + probe_.scale.thin >= at[axis_]) {
       found_.pop_back();
     } else {
       found_.push_back({at, glm::vec3{normal}});

@@ -322,12 +322,12 @@ class Extractor {
         chosen_.push_back(&tile);
       }
     }
-    std::vector<std::optional<TileWorker>> workers(glm::min(job_.crew.size(), chosen_.size()));
     job_.crew.run(chosen_.size(), glm::mix(job_.crew.share_done(), 0.5, share),
                   [&](std::size_t i, std::size_t worker) {
+                    std::unique_ptr<TileWorker>& own = workers_[worker];
+                    own = own ? std::move(own) : std::make_unique<TileWorker>(job_, worker);
                     tally.tile_begun();
-                    work(workers[worker] ? *workers[worker] : workers[worker].emplace(job_, worker),
-                         *chosen_[i]);
+                    work(*own, *chosen_[i]);
                   });
     return !chosen_.empty();
   }
@@ -336,6 +336,7 @@ class Extractor {
   Grid& grid_;
   std::vector<std::size_t> planted_;
   std::vector<Tile*> chosen_;
+  std::vector<std::unique_ptr<TileWorker>> workers_{job_.crew.size()};
   Tally knots_{job_}, triangles_{job_};
 };
 

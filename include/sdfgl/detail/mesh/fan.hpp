@@ -9,8 +9,8 @@ struct Fan {
   struct Face {
     Corners corners;  ///< from the hub
     Vector normal{0.0};
+    Vector old_normal{0.0};
     double width = 0;
-    bool steady = false;   ///< it faces much as it did
     bool level = false;    ///< it stays in its plane
     bool creased = false;  ///< a corner is on a crease
     /// Distances from the surface along its rim: at the start, the middle and the end.

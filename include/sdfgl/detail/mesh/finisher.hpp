@@ -130,7 +130,8 @@ class Finisher {
     };
     const std::array normals{own(at[0].normal), own(at[1].normal), own(at[2].normal)};
     for (Index i = 0; i < 3; ++i) {
-      const Vector normal = own(unit(inside.carried_out(normals, i)));
+      const Vector normal =
+          inside.is_cramped() ? normals[i] : own(unit(inside.carried_out(normals, i)));
       const glm::vec3 shared = normals_[fabric_.starts[3 * triangle + i]];
       const double slack = glm::min(0.005 + 0.3 * glm::distance(normal, face), 0.1);
       mesh_.normals[3 * triangle + i] =

@@ -36,9 +36,7 @@ class Inspector {
       if (spread.worst() > allowed_) {
         return Finding::too_far;
       }
-      // The field within a sliver, or a thin wall, may be that of another side.
-      if (glm::dot(center.normal, face.normal) < 0.6 &&
-          !(face.steady && face.width < scale_.tolerance)) {
+      if (is_askew(face, center.normal)) {
         return Finding::askew;
       }
       const Fan::Face& before = fan.faces[(i > 0 ? i : fan.faces.size()) - 1];
@@ -61,6 +59,22 @@ class Inspector {
  private:
   [[nodiscard]] std::size_t spoke(std::size_t face) const {
     return 1 + fan_->faces.size() + (fan_->closed && face == fan_->faces.size() ? 0 : face);
+  }
+
+  /// A face that leans from the surface may blunt a crease, though it is within the tolerance.
+  [[nodiscard]] bool is_askew(const Fan::Face& face, const Vector& normal) const {
+    const double agreement = glm::dot(normal, face.normal);
+    if (agreement > 0.96) {
+      return false;
+    }
+    const bool no_worse = agreement > glm::dot(normal, face.old_normal) - 0.01;
+    const double size = 2 * scale_.tolerance;
+    const bool tiny = glm::all(glm::lessThan(Vector{box_of(face.corners).size()}, Vector{size}));
+    // The field within a sliver, or a thin wall, may be that of another side.
+    const bool steady =
+        face.width < scale_.tolerance && glm::dot(face.normal, face.old_normal) > 0.8;
+    return !((agreement > 0.6 || steady) &&
+             (no_worse || tiny || (agreement > 0.85 && !face.creased)));
   }
 
   void read() {

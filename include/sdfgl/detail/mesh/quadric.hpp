@@ -11,14 +11,16 @@ struct Quadric {
   Vector mixed{0.0};  ///< yz, zx and xy
   Vector linear{0.0};
   double constant = 0;
+  double area = 0;  ///< that the planes stand for, which may be less than their weight
 
   /// The plane that is `height` along `normal` from the vertex.
-  static Quadric of_plane(const Vector& normal, double height, double weight) {
+  static Quadric of_plane(const Vector& normal, double height, double weight, double area) {
     const Vector scaled = normal * weight;
     return {scaled * normal,
             {scaled.y * normal.z, scaled.z * normal.x, scaled.x * normal.y},
             -height * scaled,
-            weight * height * height};
+            weight * height * height,
+            area};
   }
 
   Quadric& operator+=(const Quadric& other) {
@@ -26,6 +28,7 @@ struct Quadric {
     mixed += other.mixed;
     linear += other.linear;
     constant += other.constant;
+    area += other.area;
     return *this;
   }
 
@@ -37,12 +40,12 @@ struct Quadric {
   /// The same planes, measured from `origin`.
   [[nodiscard]] Quadric from(const Vector& origin) const {
     const Vector slope = times(diagonal, mixed, origin) + linear;
-    return {diagonal, mixed, slope, constant + glm::dot(origin, slope + linear)};
+    return {diagonal, mixed, slope, constant + glm::dot(origin, slope + linear), area};
   }
 
-  /// Where it is least, once a spring of `stiffness` times its weight pulls toward `anchor`.
+  /// Where it is least, once a spring of `stiffness` times its area pulls toward `anchor`.
   [[nodiscard]] Vector lowest(const Vector& anchor, double stiffness) const {
-    const Vector d = diagonal + stiffness * weight();
+    const Vector d = diagonal + stiffness * area;
     const Vector& m = mixed;
     const Vector cofactors{d.y * d.z - m.x * m.x, d.z * d.x - m.y * m.y, d.x * d.y - m.z * m.z};
     const Vector others{m.y * m.z - d.x * m.x, m.z * m.x - d.y * m.y, m.x * m.y - d.z * m.z};

@@ -186,14 +186,19 @@ class Scout {
     });
   }
 
-  /// Whether `p` is on a real surface, of something that is no thinner than a fine cell. That could
-  /// be found only in fragments.
+  /// What is thinner than a fine cell could be found only in fragments. In a large cell, though, it
+  /// may be the rim of something thicker.
+  [[nodiscard]] double least_depth() const {
+    return cell_.size > 8 * scale_.tolerance ? 2 * scale_.lift() : 0.35 * scale_.tolerance;
+  }
+
+  /// Whether `p` is on a real surface, of something that is thick enough.
   bool is_sturdy(const Vector& p, const Vector& normal) {
     const Probe::Close at = probe_.read_close(p, normal);
     if (std::abs(at.distance) > scale_.lift()) {
       return false;
     }
-    const auto [front, back] = probe_.around(p, at.normal, 0.7 * scale_.tolerance);
+    const auto [front, back] = probe_.around(p, at.normal, 2 * least_depth());
     if (!front && back) {
       return true;
     }
@@ -216,12 +221,12 @@ class Scout {
   /// surface.
   bool leads_deep(Vector p, Reading at, double sign) {
     Vector way = at.normal;
-    for (int step = 0; step < 10 && sign * at.distance < 0.35 * scale_.tolerance; ++step) {
+    for (int step = 0; step < 10 && sign * at.distance < least_depth(); ++step) {
       p += way * (sign * 0.4 * scale_.tolerance);
       at = probe_.read(p);
       way = unit(at.normal + 0.8 * way);
     }
-    return sign * at.distance >= 0.35 * scale_.tolerance;
+    return sign * at.distance >= least_depth();
   }
 
   Probe& probe_;

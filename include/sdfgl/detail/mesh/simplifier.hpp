@@ -38,16 +38,11 @@ class PartSimplifier {
     for (const Index vertex : vertices) {
       mesh_.vertices[vertex].pending = false;
     }
-    for (Index before = no_index; before != clock_;) {
-      before = clock_;
-      for (const Offer& offer : std::exchange(awkward_, {})) {
-        if (is_current(offer) && has_news(offer)) {
-          this->offer(offer.edge);
-        } else if (is_current(offer)) {
-          awkward_.push_back(offer);
-        }
+    for (drain(worker); !freed_.empty(); drain(worker)) {
+      for (const Index vertex : std::exchange(freed_, {})) {
+        Workpiece::each_edge_from(mesh_, mesh_.vertices[vertex].edge,
+                                  [&](Index edge) { offer(edge); });
       }
-      drain(worker);
     }
     for (const Index vertex : left_) {
       mesh_.vertices[vertex].pending = true;
@@ -98,7 +93,7 @@ class PartSimplifier {
       lowest = both.lowest(0.5 * chord, 1e-2);
     }
     out.to += lowest;
-    out.cost += both.at(lowest) / both.weight();
+    out.cost += both.at(lowest) / both.area;
     return out;
   }
 
@@ -137,19 +132,6 @@ class PartSimplifier {
            mesh_.vertices[mesh_.end_of(offer.edge)].changed_at <= offer.made_at;
   }
 
-  /// Whether a neighbour has changed since.
-  [[nodiscard]] bool has_news(const Offer& offer) const {
-    bool news = false;
-    for (const Index first : {offer.edge, mesh_.twins[offer.edge]}) {
-      Workpiece::each_edge_from(mesh_, first, [&](Index edge) {
-        const Index other = mesh_.end_of(edge);
-        news = news ||
-               (mesh_.owners[other] == part_ && mesh_.vertices[other].changed_at > offer.made_at);
-      });
-    }
-    return news;
-  }
-
   void drain(std::size_t worker) {
     for (unsigned turn = 1; const std::optional<Offer> cheapest = take_cheapest(); ++turn) {
       const Offer best = *cheapest;
@@ -163,11 +145,17 @@ class PartSimplifier {
       if (verdict == Collapse::Verdict::fine) {
         Workpiece::Vertex& kept = mesh_.vertices[collapse_.commit(history_, log_)];
         kept.changed_at = ++clock_;
-        Workpiece::each_edge_from(mesh_, kept.edge, [&](Index edge) { offer(edge); });
+        Workpiece::each_edge_from(mesh_, kept.edge, [&](Index edge) {
+          offer(edge);
+          const Index other = mesh_.end_of(edge);
+          if (std::exchange(mesh_.vertices[other].blocked, false)) {
+            freed_.push_back(other);
+          }
+        });
       } else if (verdict == Collapse::Verdict::foreign) {
         left_.insert(left_.end(), {mesh_.starts[best.edge], mesh_.end_of(best.edge)});
       } else if (verdict == Collapse::Verdict::awkward) {
-        awkward_.push_back({best.edge, clock_});
+        mesh_.vertices[mesh_.starts[best.edge]].blocked = true;
       }
     }
   }
@@ -195,9 +183,9 @@ class PartSimplifier {
   Collapse collapse_;
   Index clock_ = 0;  ///< counts the collapses
   std::array<Rank, 64> ranks_;
-  std::size_t lowest_ = 0;  ///< no rank below has an offer
-  std::vector<Offer> awkward_;
-  std::vector<Index> left_;  ///< vertices with an edge for a later pass
+  std::size_t lowest_ = 0;    ///< no rank below has an offer
+  std::vector<Index> freed_;  ///< vertices that were blocked until a neighbour changed
+  std::vector<Index> left_;   ///< vertices with an edge for a later pass
 };
 
 /// One pass, in cubes of `size` with a corner at `corner`.
@@ -253,7 +241,7 @@ inline Fabric simplified(Job& job, Surface surface) {
   if (surface.starts.empty()) {
     return {};
   }
-  Workpiece mesh{std::move(surface), job.crew};
+  Workpiece mesh{std::move(surface), job.scale, job.crew};
   History history{mesh};
   const glm::ivec3 corner = job.grid.box_of_tile(glm::ivec3{0}).low;
   const int tile = job.grid.tile_size();

@@ -14,6 +14,7 @@ struct Workpiece : Fabric {
     Index mark = 0;
     float off = 0;         ///< its distance from the surface
     bool creased = false;  ///< so `off`, and `middles` beside it, may be another side's
+    bool blocked = false;  ///< an edge from here may go once the triangles around have changed
     bool pending = true;   ///< some edge here has not had its turn
   };
 
@@ -31,7 +32,8 @@ struct Workpiece : Fabric {
   std::vector<Anchor> anchors;
   std::vector<Index> first_anchors;  ///< of each triangle
 
-  Workpiece(Surface surface, Crew& crew) {
+  Workpiece(Surface surface, const Scale& scale, Crew& crew)
+      : least_area_(4 * scale.tolerance * scale.tolerance) {
     vertices.resize(surface.points.size());
     owners.resize(vertices.size());
     quadrics.resize(vertices.size());
@@ -81,7 +83,10 @@ struct Workpiece : Fabric {
           squared(Vector{a.normal - b.normal}) + squared(Vector{a.normal - c.normal}) < 1e-11 &&
           glm::dot(Vector{a.normal}, area) > 0.999 * size;
       middles[edge] = static_cast<float>(-sag_of(a, b));
-      quadrics[vertex] += Quadric::of_plane(flat ? Vector{a.normal} : area / size, height, size);
+      // A flat face is to stay quite flat, however narrow its triangles are here.
+      quadrics[vertex] +=
+          flat ? Quadric::of_plane(Vector{a.normal}, 0, 100 * glm::max(size, least_area_), size)
+               : Quadric::of_plane(area / size, height, size, size);
     });
   }
 
@@ -112,6 +117,8 @@ struct Workpiece : Fabric {
       drop(spot, triangle);
     }
   }
+
+  double least_area_;
 };
 
 }  // namespace sdfgl::detail::meshing
