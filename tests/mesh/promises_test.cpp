@@ -49,7 +49,7 @@ TEST_CASE("the example models mesh, the same on any number of threads", "[mesh]"
 TEST_CASE("what is just over twice the tolerance thick is never lost", "[mesh]") {
   constexpr float tolerance = 0.002f;
   constexpr float r = 1.05f * tolerance;
-  testing::Random random{GENERATE(range<std::uint64_t>(1, 7))};
+  testing::Random random{GENERATE(range<std::uint64_t>(1, 25))};
   const Sdf slab = Box{{0, -0.3f, 0}, {1, 0.3f, 1}};
   const glm::vec3 at = random.inside({{-0.7f, 0, -0.7f}, {0.7f, 0, 0.7f}});
   const float degrees = random.uniform(0, 90);
@@ -85,11 +85,32 @@ TEST_CASE("what is just over twice the tolerance thick is never lost", "[mesh]")
   CHECK(topology(slab | pin, at + 0.05f * up) == Is{1, 2});
 }
 
+TEST_CASE("copies are right whether they are apart, touch or overlap", "[mesh]") {
+  const float period = GENERATE(2.3f, -2.3f, 2.0f, 1.5f);
+  const Sdf child = Paint{Box{{0.3f, 5, 0}, {1, 1, 1}} - Sphere{{0.3f, 6, 0}, 0.4f}, {1, 0, 0}};
+  const Mesh mesh = checked_mesh(Repeat{child, {period, 0, 3}, {3, 1, 2}});
+  const bool apart = std::abs(period) > 2;
+  CHECK(topology_of(mesh).pieces == (apart ? 6U : 2U));
+  CHECK(volume_of(mesh) == Approx((apart ? 48 : 16 + 16 * period) - 0.256 * pi).epsilon(1e-3));
+  CHECK(mesh.colors.size() == 3 * mesh.triangles.size());
+  CHECK_THROWS_WITH(
+      to_mesh(Repeat{Sphere{origin, 0.4f}, {1, 1, 1}, {100, 100, 100}}, {.tolerance = 0.002f}),
+      ContainsSubstring("more than the limit"));
+}
+
 TEST_CASE("a thin curved wall neither crosses itself nor shatters", "[mesh]") {
   const float wall = GENERATE(0.3f, 1.0f, 2.1f);
   const Mesh mesh = checked_mesh(Shell{Sphere{origin, 1}, wall * 0.01f}, 0.01f);
   CHECK(topology_of(mesh).pieces == 2);
   CHECK(topology_of(mesh).euler_number == 4);
+}
+
+TEST_CASE("a small lens is found, though no one shape's surface leads to it", "[mesh]") {
+  testing::Random random{GENERATE(range<std::uint64_t>(1, 9))};
+  const glm::vec3 at = random.inside({{-0.7f, 0.3f, -0.7f}, {0.7f, 0.4f, 0.7f}});
+  const glm::vec3 off = random.direction() * 0.1979f;
+  const Sdf lens = Sphere{at - off, 0.2f} & Sphere{at + off, 0.2f};
+  CHECK(topology_of(checked_mesh(Box{{0, -0.3f, 0}, {1, 0.3f, 1}} | lens, 0.002f, 50)).pieces == 2);
 }
 
 TEST_CASE("the corners of boxes that cut each other are kept, even one that only just sticks out",

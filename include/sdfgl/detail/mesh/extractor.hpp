@@ -146,7 +146,7 @@ class TileWorker {
                             0,
                             own});
     };
-    if (half < 2 * scale.tolerance) {  // the margin would be most of such a cell
+    if (half < 0.5 * scale.tolerance) {  // the margin would be most of such a cell
       for (std::size_t i = 0; i < 8; ++i) {
         add(i, list);
       }
@@ -213,8 +213,7 @@ class Tally {
     const double expected = count * static_cast<double>(tiles_) / static_cast<double>(begun_ + 2);
     if (count > limit || (count > limit / 64 && expected > 8 * limit) ||
         (count > limit / 8 && expected > 2 * limit)) {
-      fail({job_.name, ": a tolerance of ", job_.tolerance(), " needs more than the limit of ",
-            limits::mesh_triangles, " triangles, so raise it or give a smaller region"});
+      job_.refuse_size();
     }
   }
 

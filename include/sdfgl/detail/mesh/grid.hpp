@@ -83,7 +83,8 @@ class Grid {
     const Vector low = Vector{solid.min} - 2 * scale.tolerance;
     const Vector high = Vector{solid.max} + 2 * scale.tolerance;
     const Vector sides = high - low;
-    while (shift_ < 21 && std::ldexp(14.0, shift_) < sides[largest_axis(sides)]) {
+    while (shift_ < 21 && (std::ldexp(14.0, shift_) < sides[largest_axis(sides)] ||
+                           scale.is_free(tile_size() / 8))) {
       ++shift_;
     }
     // Irrational shares keep round coordinates off the planes of every depth.

@@ -50,7 +50,7 @@ class Inspector {
   }
 
   /// After a look that was fine: reads more wherever that could have been fooled.
-  bool look_closer() { return (sharp_.empty() || sharp_edges_hold()) && lines_hold(); }
+  bool look_closer() { return sharp_edges_hold() && lines_hold(); }
 
   // Distances from the surface, by the last look.
   [[nodiscard]] double at_hub() const { return readings_[0].distance; }
@@ -96,7 +96,9 @@ class Inspector {
   /// to the surface. So each point goes to its plane, along that to the next, and so on.
   bool sharp_edges_hold() {
     const Vector hub{fan_->hub};
-    starts_.assign(1, hub);
+    // Off a tip, a field that is no distance may mislead as much.
+    const bool doubtful = !sharp_.empty() || (fan_->closed && std::abs(at_hub()) > 0.4 * allowed_);
+    starts_.assign(doubtful ? 1 : 0, hub);
     for (const std::size_t i : sharp_) {
       // The hub itself may be on a third side, and so seem right.
       const Vector chord = Vector{fan_->faces[i].corners[1]} - hub;
@@ -106,6 +108,10 @@ class Inspector {
     }
     more_points_ = starts_;
     walks_.assign(starts_.size(), {Vector{0.0}, Vector{0.0}});
+    if (doubtful) {  // its first step is known
+      more_points_[0] = readings_[0].foot(hub);
+      walks_[0][0] = readings_[0].normal;
+    }
     for (int round = 0; round < 5 && !starts_.empty(); ++round) {
       reader_.read(more_points_, more_readings_);
       std::size_t kept = 0;
@@ -117,7 +123,8 @@ class Inspector {
         const auto [first, second] = walks_[i];
         Vector way =
             at.normal - first * glm::dot(first, at.normal) - second * glm::dot(second, at.normal);
-        way = squared(way) > 1e-4 ? way : at.normal;
+        // Only a turn of the normal tells of another side.
+        way = squared(way) > 1e-4 && glm::dot(first, at.normal) < 0.99 ? way : at.normal;
         more_points_[kept] = more_points_[i] - way * (at.distance / glm::max(squared(way), 1e-12));
         starts_[kept] = starts_[i];
         walks_[kept] = {unit(way), first};

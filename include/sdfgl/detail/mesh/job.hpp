@@ -56,8 +56,18 @@ class Job {
     shrink_box();
     if (longest_side(box) > 0) {
       choose_scale(options.tolerance);
-      grid = Grid{{box.min / scale.step, box.max / scale.step}, scale};
+      cover(box);
     }
+  }
+
+  void cover(const Bounds& around) {
+    box = around;
+    grid = Grid{{box.min / scale.step, box.max / scale.step}, scale};
+  }
+
+  [[noreturn]] void refuse_size() const {
+    fail({name, ": a tolerance of ", tolerance(), " needs more than the limit of ",
+          limits::mesh_triangles, " triangles, so raise it or give a smaller region"});
   }
 
   [[nodiscard]] const Program& program() const { return program_of(solid.record()); }

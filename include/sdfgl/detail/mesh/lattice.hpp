@@ -7,9 +7,15 @@
 #include <sdfgl/core/bounds.hpp>
 #include <sdfgl/detail/core/hash.hpp>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include <sdfgl/detail/core/macros_off.inc>
