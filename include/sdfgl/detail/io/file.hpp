@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sdfgl/core/error.hpp>
+#include <sdfgl/detail/io/draft_file.hpp>
 
 #include <array>
 #include <cerrno>
@@ -70,8 +71,22 @@ inline bool write_in_place(const std::filesystem::path& path, std::string_view b
   return out.good();
 }
 
-/// Replaces a file in one step, so that a failure leaves the old one whole. A symbolic link stays a
-/// link, and the file keeps its permissions.
+/// Where a chain of symbolic links ends, whether or not a file is there yet.
+inline std::filesystem::path follow_links(const std::filesystem::path& path) {
+  namespace fs = std::filesystem;
+  constexpr int most_links = 40;
+  fs::path end = path;
+  std::error_code error;
+  for (int links = 0; fs::is_symlink(end, error); ++links) {
+    end = end.parent_path() / fs::read_symlink(end, error);
+    if (links == most_links) error = std::make_error_code(std::errc::too_many_symbolic_link_levels);
+    if (error) throw file_error("write", path, error);
+  }
+  return end;
+}
+
+/// Replaces a file in one step, so that a failure or a power cut leaves a whole file. A symbolic
+/// link stays a link, and the file keeps its permissions.
 inline void write_file(const std::filesystem::path& path, std::string_view bytes) {
   namespace fs = std::filesystem;
   std::error_code error;
@@ -83,18 +98,18 @@ inline void write_file(const std::filesystem::path& path, std::string_view bytes
   // Renaming would get past a read-only file's protection.
   if (fs::exists(old) && !std::ofstream{path, std::ios::app}) throw file_error("write", path);
 
-  const fs::path target = fs::weakly_canonical(path, error);
-  if (error) throw file_error("write", path, error);
+  const fs::path target = follow_links(path);
   const fs::path draft =
       target.parent_path() / (".sdfgl-" + std::to_string(std::random_device{}()));
-  if (!write_in_place(draft, bytes)) error = {errno, std::generic_category()};
-  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
-  if (!error) fs::rename(draft, target, error);
+  error = write_draft(draft, bytes, fs::exists(old) ? &target : nullptr);
+  if (error) throw file_error("write", path, error);
+  fs::rename(draft, target, error);
   if (error) {
     std::error_code ignored;
     fs::remove(draft, ignored);
     throw file_error("write", path, error);
   }
+  sync_folder(target.parent_path());
 }
 
 }  // namespace sdfgl::detail
