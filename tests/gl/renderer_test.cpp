@@ -200,7 +200,7 @@ class AwkwardHost {
     api.bind_buffer(array_buffer, generate(api.gen_buffers));
     api.attribute_pointer(0, 3, unsigned_byte, true, 12, nullptr);
     api.bind_buffer(array_buffer, generate(api.gen_buffers));
-    for (unsigned unit = 0; unit < 4; ++unit) {
+    for (unsigned unit = 0; unit < units_; ++unit) {
       api.active_texture(texture0 + unit);
       api.bind_texture(texture_2d, generate(api.gen_textures));
       if (api.version() < 30) continue;
@@ -234,7 +234,7 @@ class AwkwardHost {
       api_.get_attribute(0, name, &values.emplace_back());
     }
     const unsigned host_unit = api_.bound(active_texture);
-    for (unsigned unit = 0; unit < 4; ++unit) {
+    for (unsigned unit = 0; unit < units_; ++unit) {
       api_.active_texture(texture0 + unit);
       for (const unsigned name : {texture_binding_2d, texture_binding_3d, sampler_binding}) {
         values.push_back(api_.integer(name));
@@ -257,6 +257,7 @@ class AwkwardHost {
   }
 
   const gl::Api& api_;
+  unsigned units_ = api_.bound(gl::enums::max_texture_image_units);
   gl::ShaderProgram program_{api_, "#version 100\nvoid main() { gl_Position = vec4(0.0); }",
                              "#version 100\nvoid main() {}"};
 };

@@ -56,9 +56,11 @@ void link(const ScratchFolder& folder, const Shader& shader, const char* flags) 
 /// The decorations that a SPIR-V module gives its uniform block and samplers.
 struct Reflection {
   std::map<std::string, std::size_t> offsets, bindings, sets;
+  int implicit_levels = 0;  ///< Texture reads that need derivatives.
 
   explicit Reflection(const std::string& module) {
     enum : std::uint32_t { name = 5, member_name = 6, decorate = 71, member_decorate = 72 };
+    constexpr std::uint32_t sample_implicit_level = 87;
     enum : std::uint32_t { binding = 33, set = 34, offset = 35 };
     std::vector<std::uint32_t> words(module.size() / 4);
     std::memcpy(words.data(), module.data(), module.size());
@@ -67,6 +69,7 @@ struct Reflection {
     for (std::size_t at = 5; at < words.size(); at += words[at] >> 16U) {
       const std::uint32_t* w = &words[at];
       const std::uint32_t op = w[0] & 0xffffU;
+      if (op == sample_implicit_level) ++implicit_levels;
       if (op == name) names[w[1]] = &module[4 * (at + 2)];
       if (op == member_name) members[{w[1], w[2]}] = &module[4 * (at + 3)];
       if (op == decorate && w[2] == binding) bindings[names[w[1]]] = w[3];
@@ -92,6 +95,7 @@ void check_vulkan(const Shader& shader, const ShaderOptions& options) {
   }
   const Reflection fragment{detail::read_file(folder / "frag.spv", 1 << 24)};
   CHECK(fragment.bindings == bindings);
+  CHECK(fragment.implicit_levels == 0);  // Direct3D refuses them in loops.
   for (const auto& entry : fragment.sets)
     CHECK(static_cast<int>(entry.second) == options.descriptor_set);
 }
@@ -102,6 +106,21 @@ TEST_CASE("glslang links every OpenGL dialect") {
   const ScratchFolder folder;
   for (const ShaderOptions& options : variants(dialect))
     link(folder, assemble(model(), options), "-d");
+}
+
+TEST_CASE("glslang links the text that a renderer adds for its context") {
+  const ScratchFolder folder;
+  const auto check = [&](Dialect dialect, const detail::ContextNeeds& needs) {
+    const ShaderOptions options{.dialect = dialect};
+    const detail::Assembler assembler{options, needs};
+    link(folder, assembler.shader(detail::inline_code(model(), assembler.code_options())), "-d");
+  };
+  check(Dialect::glsl110, {.effects = {.fog = true, .polygon_offset = true, .peeling = true}});
+  check(Dialect::es100, {.effects = {.polygon_offset = true}});
+  check(Dialect::es300, {.effects = {.polygon_offset = true}});
+  for (const char* version : {"", "#version 130\n", "#version 140\n", "#version 150\n"}) {
+    check(Dialect::glsl330, {.effects = {.polygon_offset = true}, .early_core_version = version});
+  }
 }
 
 TEST_CASE("Vulkan shaders are valid SPIR-V with the reported layout") {

@@ -53,6 +53,8 @@ class GlFunction<Result(Arguments...)> {
 
 namespace sdfgl::gl {
 
+/// `core` is any desktop context without the fixed-function pipeline, from a
+/// forward-compatible 3.0.
 enum class Profile { compatibility, core, es };
 
 /// The OpenGL functions that sdfgl calls, and what the context that is current at construction
@@ -106,6 +108,11 @@ class Api {
     get_integers(name, &value);
     return value;
   }
+  float real(Enum name) const {
+    float value = 0;
+    get_floats(name, &value);
+    return value;
+  }
   /// The object bound at a binding point such as `enums::current_program`.
   Name bound(Enum binding) const { return static_cast<Name>(integer(binding)); }
 
@@ -114,6 +121,7 @@ class Api {
   Function<const char*(Enum, unsigned)> get_string_at{find_, "glGetStringi"};
   Function<void(Enum, int*)> get_integers{find_, "glGetIntegerv"};
   Function<void(Enum, unsigned, int*)> get_integer_at{find_, "glGetIntegeri_v"};
+  Function<void(Enum, float*)> get_floats{find_, "glGetFloatv"};
   Function<Enum()> get_error{find_, "glGetError"};
   Function<Flag(Enum)> is_enabled{find_, "glIsEnabled"};
   Function<void(Enum)> enable{find_, "glEnable"};
@@ -122,6 +130,9 @@ class Api {
   Function<void(Enum)> depth_func{find_, "glDepthFunc"};
   Function<void(int, int, int, int)> viewport{find_, "glViewport"};
   Function<void()> finish{find_, "glFinish"};
+  Function<void(Name, Enum)> new_list{find_, "glNewList"};
+  Function<void()> end_list{find_, "glEndList"};
+  Function<void(Name)> call_list{find_, "glCallList"};
 
   Function<Name(Enum)> create_shader{find_, "glCreateShader"};
   Function<void(Name, int, const char* const*, const int*)> shader_source{find_, "glShaderSource"};
@@ -174,6 +185,8 @@ class Api {
   Function<void(unsigned, Name)> bind_sampler{find_, "glBindSampler"};
   Function<void(Enum, Enum, int)> texture_parameter{find_, "glTexParameteri"};
   Function<void(Enum, int)> pixel_store{find_, "glPixelStorei"};
+  Function<void(Enum, float)> pixel_transfer{find_, "glPixelTransferf"};
+  Function<void(Enum, Enum)> clamp_color{find_, "glClampColor"};
   Function<void(Enum, int, Enum, int, int, int, Enum, Enum, const void*)> image_2d{find_, "glTexImage2D"};
   Function<void(Enum, int, Enum, int, int, int, int, Enum, Enum, const void*)> image_3d{find_, "glTexImage3D"};
   Function<void(Enum, int, int, int, int, int, Enum, Enum, const void*)> sub_image_2d{find_, "glTexSubImage2D"};
@@ -184,6 +197,7 @@ class Api {
   Function<void(Enum, Name)> bind_framebuffer{find_, "glBindFramebuffer"};
   Function<void(Enum, Enum, Enum, Name)> attach_renderbuffer{find_, "glFramebufferRenderbuffer"};
   Function<Enum(Enum)> framebuffer_status{find_, "glCheckFramebufferStatus"};
+  Function<void(Enum, Enum, Enum, int*)> get_attachment{find_, "glGetFramebufferAttachmentParameteriv"};
   Function<void(int, const Name*)> delete_framebuffers{find_, "glDeleteFramebuffers"};
   Function<void(int, Name*)> gen_renderbuffers{find_, "glGenRenderbuffers"};
   Function<void(Enum, Name)> bind_renderbuffer{find_, "glBindRenderbuffer"};
@@ -204,12 +218,19 @@ class Api {
     version_ = 10 * (text[dot - 1] - '0') + (text[dot + 1] - '0');
     if (text.starts_with("OpenGL ES")) {
       profile_ = Profile::es;
-    } else if (version_ >= 32 && (integer(enums::context_profile_mask) & enums::core_profile_bit)) {
+    } else if (lacks_fixed_function()) {
       profile_ = Profile::core;
     }
-    if (version_ < (profile_ == Profile::core ? 33 : 20)) {
-      detail::fail({"sdfgl needs OpenGL 2.0, 3.3 core or ES 2.0, and the context is ", text});
-    }
+    if (version_ < 20)
+      detail::fail({"sdfgl needs OpenGL 2.0 or ES 2.0, and the context is ", text});
+  }
+
+  // Profiles came with 3.2. The two versions before it each had their own way to say so.
+  bool lacks_fixed_function() const {
+    if (version_ < 30) return false;
+    if (integer(enums::context_flags) & enums::forward_compatible_bit) return true;
+    if (version_ == 31) return !has_extension("GL_ARB_compatibility");
+    return version_ >= 32 && (integer(enums::context_profile_mask) & enums::core_profile_bit);
   }
 
   Profile profile_ = Profile::compatibility;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sdfgl/core/error.hpp>
+#include <sdfgl/detail/gl/host_effects.hpp>
 #include <sdfgl/detail/gl/host_state.hpp>
 #include <sdfgl/detail/gl/loop_guard.hpp>
 #include <sdfgl/gl/api.hpp>
@@ -16,6 +17,10 @@
 #include <memory>
 #include <optional>
 #include <utility>
+
+namespace sdfgl::detail {
+class CoinPainter;
+}
 
 namespace sdfgl::gl {
 
@@ -58,17 +63,9 @@ class Renderer {
   /// Draws with the host's framebuffer, viewport, depth test and blending, and restores all that it
   /// changes. `view` may include an affine model matrix. Draws nothing before the first scene.
   /// On llvmpipe it waits for the frame, and throws an Error if that driver cannot finish it.
+  /// The first draw under fog, and the first under polygon offset, compile the code for it.
   void draw(const glm::mat4& view, const glm::mat4& projection) {
-    if (!gpu_->program) return;
-    const detail::FullScreenScope scope{gpu_->api};
-    ShaderProgram& program = *gpu_->program;
-    program.set(std::exchange(unsent_, {}));
-    program.set("u_model_view", view);
-    program.set("u_projection", projection);
-    if (fitted_.shader.shading == Shading::host) describe_host_lights(program);
-    const auto pass = [&] { gpu_->triangle.draw(); };
-    gpu_->textures.while_bound(
-        [&] { gpu_->guard.guards(fitted_.shader) ? gpu_->guard.run(program, pass) : pass(); });
+    draw_layer(view, projection, {});
   }
 
   const Sdf& scene() const { return tree_; }
@@ -82,6 +79,8 @@ class Renderer {
   std::size_t compile_count() const { return compile_count_; }
 
  private:
+  friend class detail::CoinPainter;
+
   // On the heap, so that its parts can refer to the table while the renderer moves.
   struct Gpu {
     explicit Gpu(Api functions) : api(std::move(functions)) {}
@@ -100,6 +99,53 @@ class Renderer {
   // An unguarded llvmpipe has turns for only so many at each step of a ray.
   static constexpr float max_unguarded_work = 1000;
 
+  void draw_layer(const glm::mat4& view, const glm::mat4& projection, detail::LastLayer last) {
+    if (!gpu_->program) return;
+    const Api& api = gpu_->api;
+    detail::HostEffects active = detail::active_effects(api, fitted_.shader);
+    active.peeling = last.depths != 0;
+    if ((effects_ | active) != effects_) {
+      effects_ = effects_ | active;
+      load(tree_, fitted_);
+    }
+
+    const detail::FullScreenScope scope{api};
+    ShaderProgram& program = *gpu_->program;
+    program.set(std::exchange(unsent_, {}));
+    program.set("u_model_view", view);
+    program.set("u_projection", projection);
+    if (fitted_.shader.shading == Shading::host) describe_host_lights(program);
+    if (effects_.fog) program.set("u_host_fog", active.fog ? detail::fog_mode(api) : 0);
+    if (active.polygon_offset) {
+      detail::describe_polygon_offset(api, program, glm::dmat4{projection} * glm::dmat4{view},
+                                      detail::depth_of(fitted_.shader));
+    } else if (effects_.polygon_offset) {
+      program.set("u_host_offset", glm::vec3{0});
+    }
+    if (effects_.peeling) program.set("u_host_layer_gap", active.peeling ? last.gap : -1.0f);
+
+    const unsigned host_texture =
+        active.peeling ? detail::exchange_rectangle(api, layer_unit(), last.depths) : 0;
+    const detail::Finally restore{[&] {
+      if (active.peeling) detail::exchange_rectangle(api, layer_unit(), host_texture);
+    }};
+    const auto pass = [&] { gpu_->triangle.draw(); };
+    gpu_->textures.while_bound(
+        [&] { gpu_->guard.guards(fitted_.shader) ? gpu_->guard.run(program, pass) : pass(); },
+        first_unit_);
+  }
+
+  unsigned layer_unit() const { return first_unit_ - 1; }
+
+  // Code for an effect stays once it has been needed, so that switching it compiles nothing.
+  detail::ContextNeeds needs(const ShaderOptions& options) const {
+    detail::HostEffects effects = effects_;
+    const bool fixed_function = detail::syntax_of(options).fixed_function;
+    effects.fog = effects.fog && fixed_function;
+    effects.peeling = effects.peeling && fixed_function;
+    return {gpu_->guard.guards(options), effects, gpu_->limits.early_core_version()};
+  }
+
   // None of the `load` functions changes what is drawn if it throws or refuses.
   void load(const Sdf& tree, const RendererOptions& options) {
     const bool automatic = options.method == Method::automatic;
@@ -116,7 +162,7 @@ class Renderer {
   /// These two return why they cannot, or nothing.
   std::string load_inline(const Sdf& tree, const RendererOptions& options) {
     const bool guarded = gpu_->guard.guards(options.shader);
-    const detail::Assembler assembler{options.shader, guarded};
+    const detail::Assembler assembler{options.shader, needs(options.shader)};
     const detail::CodeOptions& code = assembler.code_options();
     const std::uint64_t wanted = assembler.signature(detail::inline_signature(tree, code), false);
     if (holds(wanted)) {
@@ -139,7 +185,7 @@ class Renderer {
   }
 
   std::string load_pruned(const Sdf& tree, const RendererOptions& options) {
-    const detail::Assembler assembler{options.shader, gpu_->guard.guards(options.shader)};
+    const detail::Assembler assembler{options.shader, needs(options.shader)};
     std::string refusal;
     if (pruned_ && pruned_->options() == options.prune) {
       refusal = pruned_->try_update(tree);
@@ -167,9 +213,11 @@ class Renderer {
 
   void compile(Shader shader, std::uint64_t wanted) {
     ShaderProgram program{gpu_->api, shader.vertex, shader.fragment};
+    first_unit_ = gpu_->limits.last_units(shader.samplers.size());
     {
       const detail::FullScreenScope scope{gpu_->api};
-      int unit = 0;
+      if (effects_.peeling) program.set("u_host_layer", static_cast<int>(layer_unit()));
+      auto unit = static_cast<int>(first_unit_);
       for (const Sampler& sampler : shader.samplers) program.set(sampler.name, unit++);
     }
     gpu_->program = std::move(program);
@@ -193,6 +241,8 @@ class Renderer {
   std::optional<PrunedScene> pruned_;
   std::uint64_t signature_ = 0;
   Params unsent_;
+  detail::HostEffects effects_;
+  unsigned first_unit_ = 0;  ///< Of the scene's textures.
   std::size_t compile_count_ = 0;
 };
 

@@ -7,6 +7,8 @@
 #include <sdfgl/shader/options.hpp>
 
 #include <algorithm>
+#include <cstddef>
+#include <string_view>
 
 namespace sdfgl::gl {
 
@@ -33,7 +35,9 @@ namespace sdfgl::detail {
 /// What a context can do, asked once.
 class GlLimits {
  public:
-  explicit GlLimits(const gl::Api& api) : float_textures_(gl::Textures::supported(api)) {
+  explicit GlLimits(const gl::Api& api)
+      : float_textures_(gl::Textures::supported(api)),
+        units_(api.bound(gl::enums::max_texture_image_units)) {
     if (api.profile() == gl::Profile::es) {
       dialect_ = api.version() >= 30 ? Dialect::es300 : Dialect::es100;
       vectors_ = api.integer(gl::enums::max_fragment_uniform_vectors);
@@ -41,10 +45,23 @@ class GlLimits {
       dialect_ = api.profile() == gl::Profile::core ? Dialect::glsl330 : Dialect::glsl110;
       vectors_ = api.integer(gl::enums::max_fragment_uniform_components) / 4;
     }
+    if (api.profile() == gl::Profile::core && api.version() < 33) {
+      constexpr std::string_view lines[] = {"#version 130\n", "#version 140\n", "#version 150\n"};
+      early_core_version_ = lines[api.version() - 30];
+    }
     if (float_textures_) {
       texture_size_ = api.integer(gl::enums::max_texture_size);
       texture_3d_size_ = api.integer(gl::enums::max_3d_texture_size);
     }
+  }
+
+  /// See `ContextNeeds`.
+  std::string_view early_core_version() const { return early_core_version_; }
+
+  /// The first of the last `count` texture units. Hosts number their own from 0, which is also
+  /// where a sampler in a user's GLSL reads.
+  unsigned last_units(std::size_t count) const {
+    return count < units_ ? units_ - static_cast<unsigned>(count) : 0;
   }
 
   /// A user's options, completed and limited for the context.
@@ -85,6 +102,8 @@ class GlLimits {
   }
 
   bool float_textures_;
+  unsigned units_;
+  std::string_view early_core_version_;
   Dialect dialect_ = Dialect::glsl110;
   int vectors_ = 0, texture_size_ = 0, texture_3d_size_ = 0;
 };

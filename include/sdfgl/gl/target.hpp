@@ -2,6 +2,7 @@
 
 #include <sdfgl/core/error.hpp>
 #include <sdfgl/detail/gl/object.hpp>
+#include <sdfgl/detail/gl/pixel_scope.hpp>
 #include <sdfgl/gl/api.hpp>
 
 #include <glm/vec4.hpp>
@@ -112,6 +113,7 @@ class Target {
     std::vector<T> values(per_pixel * static_cast<std::size_t>(width_) *
                           static_cast<std::size_t>(height_));
     bind();
+    const detail::PixelScope plain{*api_, detail::PixelScope::Way::read};
     api_->read_pixels(0, 0, width_, height_, format, type, values.data());
     return values;
   }

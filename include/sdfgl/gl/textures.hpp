@@ -1,8 +1,8 @@
 #pragma once
 
 #include <sdfgl/core/texture.hpp>
-#include <sdfgl/detail/gl/host_state.hpp>
 #include <sdfgl/detail/gl/object.hpp>
+#include <sdfgl/detail/gl/pixel_scope.hpp>
 #include <sdfgl/gl/api.hpp>
 
 #include <cstddef>
@@ -23,7 +23,7 @@ class Textures {
 
   /// Sends what the scene's last update changed, so call it after every update.
   void upload(std::span<const Texture> textures) {
-    const detail::UnpackScope unpack{*api_};
+    const detail::PixelScope plain{*api_, detail::PixelScope::Way::upload};
     slots_.resize(textures.size());
     for (std::size_t i = 0; i < textures.size(); ++i) upload(slots_[i], textures[i]);
   }
@@ -31,14 +31,15 @@ class Textures {
   bool empty() const { return slots_.empty(); }
   void clear() { slots_.clear(); }
 
-  /// Calls `draw` with the nth texture on unit n, and then gives the units back to the host.
+  /// Calls `draw` with the nth texture on unit `first_unit` + n, and then gives the units back to
+  /// the host.
   template <std::invocable Draw>
-  void while_bound(Draw&& draw) {
+  void while_bound(Draw&& draw, unsigned first_unit = 0) {
     if (slots_.empty()) return draw();
     const unsigned host_unit = api_->bound(enums::active_texture);
-    exchange_with_host(&Textures::borrow);
+    exchange_with_host(&Textures::borrow, first_unit);
     const detail::Finally restore{[&] {
-      exchange_with_host(&Textures::give_back);
+      exchange_with_host(&Textures::give_back, first_unit);
       api_->active_texture(host_unit);
     }};
     draw();
@@ -56,10 +57,10 @@ class Textures {
                                                    : enums::texture_binding_2d);
   }
 
-  void exchange_with_host(void (Textures::*exchange)(unsigned, Slot&) const) {
-    for (unsigned unit = 0; unit < slots_.size(); ++unit) {
+  void exchange_with_host(void (Textures::*exchange)(unsigned, Slot&) const, unsigned unit) {
+    for (Slot& slot : slots_) {
       api_->active_texture(enums::texture0 + unit);
-      (this->*exchange)(unit, slots_[unit]);
+      (this->*exchange)(unit++, slot);
     }
   }
 

@@ -102,6 +102,18 @@ SDFGL_COLD inline void declare_uniforms(Writer& out, const ShaderOptions& option
   if (block) out.put({"};\n"});
 }
 
+/// A scene's textures are read in loops, where Direct3D refuses a level that needs derivatives. The
+/// older names are for users' GLSL.
+inline constexpr std::string_view level_reads_glsl =
+    R"(#define $_read_2d($_from, $_at) textureLod($_from, $_at, 0.0)
+#define $_read_3d($_from, $_at) textureLod($_from, $_at, 0.0)
+#define texture2D texture
+#define texture3D texture
+)";
+inline constexpr std::string_view plain_reads_glsl = R"(#define $_read_2d texture2D
+#define $_read_3d texture3D
+)";
+
 SDFGL_COLD inline void declare_samplers(Writer& out, const ShaderOptions& options,
                                         const std::vector<Sampler>& samplers) {
   const Syntax& syntax = syntax_of(options);
@@ -115,9 +127,7 @@ SDFGL_COLD inline void declare_samplers(Writer& out, const ShaderOptions& option
     out.put({"uniform ", syntax.sampler_precision,
              sampler.dimensions == 3 ? "sampler3D " : "sampler2D ", sampler.name, ";\n"});
   }
-  if (!samplers.empty() && syntax.generic_texture) {
-    out.put({"#define texture2D texture\n#define texture3D texture\n"});
-  }
+  if (!samplers.empty()) out.put({syntax.generic_texture ? level_reads_glsl : plain_reads_glsl});
 }
 
 }  // namespace detail

@@ -53,37 +53,4 @@ class FullScreenScope {
   std::size_t count_ = 0;
 };
 
-/// For its lifetime, makes texture uploads read tightly packed client memory.
-class UnpackScope {
- public:
-  explicit UnpackScope(const gl::Api& api) : api_(api) {
-    for (std::size_t i = 0; i < count(); ++i) {
-      saved_[i] = api.integer(settings[i]);
-      api.pixel_store(settings[i], settings[i] == gl::enums::unpack_alignment ? 4 : 0);
-    }
-    if (api.since(21, 30)) buffer_ = api.bound(gl::enums::pixel_unpack_buffer_binding);
-    if (buffer_ != 0) api.bind_buffer(gl::enums::pixel_unpack_buffer, 0);
-  }
-  UnpackScope(const UnpackScope&) = delete;
-  UnpackScope& operator=(const UnpackScope&) = delete;
-
-  ~UnpackScope() {
-    for (std::size_t i = 0; i < count(); ++i) api_.pixel_store(settings[i], saved_[i]);
-    if (buffer_ != 0) api_.bind_buffer(gl::enums::pixel_unpack_buffer, buffer_);
-  }
-
- private:
-  static constexpr std::array settings{
-      gl::enums::unpack_alignment,   gl::enums::unpack_row_length, gl::enums::unpack_image_height,
-      gl::enums::unpack_skip_pixels, gl::enums::unpack_skip_rows,  gl::enums::unpack_skip_images,
-      gl::enums::unpack_swap_bytes};
-
-  // ES cannot swap bytes.
-  std::size_t count() const { return settings.size() - (api_.profile() == gl::Profile::es); }
-
-  const gl::Api& api_;
-  std::array<int, settings.size()> saved_{};
-  unsigned buffer_ = 0;
-};
-
 }  // namespace sdfgl::detail

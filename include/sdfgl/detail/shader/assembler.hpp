@@ -6,6 +6,7 @@
 #include <sdfgl/detail/glsl/prefix.hpp>
 #include <sdfgl/detail/shader/camera.hpp>
 #include <sdfgl/detail/shader/code.hpp>
+#include <sdfgl/detail/shader/host_effects.hpp>
 #include <sdfgl/detail/shader/resume.hpp>
 #include <sdfgl/detail/shader/shading.hpp>
 #include <sdfgl/detail/shader/writer.hpp>
@@ -19,12 +20,25 @@
 
 namespace sdfgl::detail {
 
+/// What a renderer asks of a shader because of the context that it draws in.
+struct ContextNeeds {
+  bool resumable = false;  ///< See resume.hpp.
+  HostEffects effects{};
+  /// The `#version` line of a core context that is too old for `glsl330`. The rest of that
+  /// dialect's text is valid from GLSL 1.30, but for its locations.
+  std::string_view early_core_version{};
+};
+
 /// Puts a program around a field's code, whether that is inline or reads a pruned scene.
 class Assembler {
  public:
-  /// `options` must outlive the assembler. For `resumable`, see resume.hpp.
-  SDFGL_COLD explicit Assembler(const ShaderOptions& options, bool resumable = false)
-      : options_(options), syntax_(syntax_of(options)), resumable_(resumable) {
+  /// `options` must outlive the assembler.
+  SDFGL_COLD explicit Assembler(const ShaderOptions& options, const ContextNeeds& needs = {})
+      : options_(options),
+        syntax_(syntax_of(options)),
+        resumable_(needs.resumable),
+        effects_(needs.effects),
+        early_version_(options.dialect == Dialect::glsl330 ? needs.early_core_version : "") {
     validate(options);
     if (is_program()) add_program_params();
     code_options_.node_id = options.node_id;
@@ -74,7 +88,12 @@ class Assembler {
   bool host_lit() const { return options_.shading == Shading::host; }
 
   std::string_view version() const {
+    if (!early_version_.empty()) return early_version_;
     return resumable_ && syntax_.webgl ? resume_es_version : syntax_.version;
+  }
+
+  std::string_view located(std::string_view declaration) const {
+    return early_version_.empty() ? declaration : declaration.substr(declaration.find(") ") + 2);
   }
 
   static void require_new(const Params& params, std::string_view name) {
@@ -85,6 +104,7 @@ class Assembler {
     program_params_.reserve(16);
     add_camera_params(program_params_, options_);
     add_shading_params(program_params_, options_);
+    add_effect_params(program_params_, effects_);
     for (const auto& [name, value] : options_.shading_params) {
       require_new(program_params_, name);
       add_uniform(program_params_, name, value);
@@ -95,14 +115,15 @@ class Assembler {
   int built_in_vectors() const {
     if (!is_program()) return 0;
     return 2 + (has_camera_uniforms(options_) ? 0 : 4) + (resumable_ ? 1 : 0) +
-           (host_lit() ? host_light_vectors : 0);
+           (host_lit() ? host_light_vectors : 0) + (effects_.fog ? fog_vectors : 0);
   }
 
   SDFGL_COLD void write(Writer& vertex, Writer& fragment, const SceneCode& code) const {
     if (is_program()) {
       write_vertex(vertex, code.params);
       fragment.put({version(), syntax_.fragment_extensions,
-                    resumable_ && !syntax_.webgl ? resume_extension : "", syntax_.precision});
+                    resumable_ && !syntax_.webgl ? resume_extension : "",
+                    effects_.peeling ? peeling_extension : "", syntax_.precision});
     }
     declare_uniforms(fragment, options_, code.params);
     declare_samplers(fragment, options_, code.samplers);
@@ -134,7 +155,7 @@ class Assembler {
     } else if (has_camera_uniforms(options_)) {
       out.put({"uniform mat4 u_model_view;\nuniform mat4 u_projection;\n"});
     }
-    out.put({syntax_.position_declaration});
+    out.put({located(syntax_.position_declaration)});
     declare_varyings(out, syntax_.vertex_output);
     write_make_ray(out, options_);
     out.put({"\nvoid main() {\n  gl_Position = vec4(", syntax_.position, ", 0.0, 1.0);\n",
@@ -146,8 +167,11 @@ class Assembler {
   SDFGL_COLD void write_fragment(Writer& out) const {
     out.put({"\n"});
     declare_varyings(out, syntax_.fragment_input);
-    out.put({syntax_.color_declaration, cut_text, options_.clip_planes.empty() ? "" : clip_text});
-    write_shading(out, options_);
+    out.put({located(syntax_.color_declaration), cut_text,
+             options_.clip_planes.empty() ? "" : clip_text});
+    write_shading(out, options_, effects_.fog);
+    out.put({effects_.polygon_offset ? polygon_offset_glsl : "",
+             effects_.peeling ? peeling_declaration_glsl : ""});
 
     out.put({resumable_ ? resume_declarations_glsl : "", "\nvoid main() {"});
     write_pixel_ray(out, options_);
@@ -163,7 +187,7 @@ class Assembler {
       write_miss(out);
       write_hit(out);
     }
-    out.put({"}\n"});
+    out.put({effects_.peeling ? peeling_glsl : "", "}\n"});
   }
 
   void write_hit(Writer& out) const {
@@ -172,6 +196,10 @@ class Assembler {
              syntax_.color, options_.shading_function.empty() ? " = $_shade" : " = shade",
              "(hit, direction);\n"});
     write_depth(out, options_, "  ", hit_depth);
+    if (effects_.polygon_offset) {
+      out.put({tolerance_depth_glsl, "  ", syntax_.depth, " = $_host_offset(hit, ", syntax_.depth,
+               ", depth_tolerance);\n"});
+    }
   }
 
   void write_miss(Writer& out) const {
@@ -184,6 +212,8 @@ class Assembler {
   const ShaderOptions& options_;
   const Syntax& syntax_;
   bool resumable_;
+  HostEffects effects_;
+  std::string_view early_version_;
   Params program_params_;
   CodeOptions code_options_;
 };

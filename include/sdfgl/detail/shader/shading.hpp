@@ -6,6 +6,7 @@
 #include <sdfgl/core/params.hpp>
 #include <sdfgl/detail/core/attributes.hpp>
 #include <sdfgl/detail/shader/camera.hpp>
+#include <sdfgl/detail/shader/host_effects.hpp>
 #include <sdfgl/detail/shader/shadows.hpp>
 #include <sdfgl/detail/shader/writer.hpp>
 #include <sdfgl/shader/options.hpp>
@@ -148,27 +149,28 @@ SDFGL_COLD inline void write_uniform_lights(Writer& out, const ShaderOptions& op
   out.put({"  return vec4(color, 1.0);\n}\n"});
 }
 
-SDFGL_COLD inline void write_lighting(Writer& out, const ShaderOptions& options) {
+SDFGL_COLD inline void write_lighting(Writer& out, const ShaderOptions& options, bool fog) {
   out.put({cofactors_text, surface_text, has_shadows(options) ? shadowed_text : unshadowed_text});
   if (options.shading == Shading::host) {
     out.put({host_lights_text});
   } else {
     write_uniform_lights(out, options);
   }
-  out.put(
-      {"\nvec4 $_shade($_hit hit, vec3 direction) {\n"
-       "  vec4 color = $_lights(hit, $_surface_at(hit, direction), ",
-       has_occlusion(options) ? "$_occlusion(hit)" : "1.0", ");\n", options.srgb ? srgb_text : "",
-       "  return color;\n}\n"});
+  out.put({fog ? fog_glsl : "",
+           "\nvec4 $_shade($_hit hit, vec3 direction) {\n"
+           "  vec4 color = $_lights(hit, $_surface_at(hit, direction), ",
+           has_occlusion(options) ? "$_occlusion(hit)" : "1.0", ");\n",
+           fog ? "  color.rgb = $_host_fog(color.rgb, hit);\n" : "", options.srgb ? srgb_text : "",
+           "  return color;\n}\n"});
 }
 
-SDFGL_COLD inline void write_shading(Writer& out, const ShaderOptions& options) {
+SDFGL_COLD inline void write_shading(Writer& out, const ShaderOptions& options, bool fog) {
   if (is_lit(options) || !options.shading_function.empty()) {
     out.put({"\nmat4 $_model_view() { return ", model_view_name(options), "; }\n"});
   }
   write_shadows(out, options);
   if (is_lit(options)) {
-    write_lighting(out, options);
+    write_lighting(out, options, fog);
   } else {
     out.put({options.shading == Shading::normals ? normals_text : steps_text});
   }

@@ -14,11 +14,11 @@ vec2 $_place(float address, float row_height) {
 }
 
 float $_entry(float address) {
-  return texture2D(u_$_lists, $_place(address, u_$_row_heights.x)).x;
+  return $_read_2d(u_$_lists, $_place(address, u_$_row_heights.x)).x;
 }
 
 vec4 $_texel(vec2 at, float offset) {
-  return texture2D(u_$_instructions, vec2(at.x + offset / ${row}, at.y));
+  return $_read_2d(u_$_instructions, vec2(at.x + offset / ${row}, at.y));
 }
 
 vec4 $_item(float first, int number) {
@@ -54,11 +54,11 @@ ${coats?}  vec4 top_coat = vec4(0.0);
 ${scopes?}  int level = 0;
 ${loops?}  float turn = 0.0;
   vec2 next = $_place(program, u_$_row_heights.x);
-  float entry = texture2D(u_$_lists, next).x;
+  float entry = $_read_2d(u_$_lists, next).x;
   for (;;) {
     vec2 at = $_place(entry, u_$_row_heights.y);
     next.x += 1.0 / ${row};
-    entry = texture2D(u_$_lists, next).x;
+    entry = $_read_2d(u_$_lists, next).x;
     vec4 head = $_texel(at, 0.0);
     vec4 origin = $_texel(at, 1.0);
     float source = abs(head.x);
@@ -118,7 +118,7 @@ inline constexpr std::string_view links_glsl = R"(vec2 own = $_probe(probes, hea
 while (entry < -1.0e-4) {
   at = $_place(-entry, u_$_row_heights.y);
   next.x += 1.0 / ${row};
-  entry = texture2D(u_$_lists, next).x;
+  entry = $_read_2d(u_$_lists, next).x;
   origin = $_texel(at, 1.0);
   q0 = p - origin.xyz;
   value = $_secant(${f}(q0, origin.wwww, at), ${f}(q0 + own.x * ray, origin.wwww, at), own);
@@ -152,7 +152,7 @@ else value = $_secant(${f}(q0, arguments, at), ${f}(q1, arguments, at), probe);
 
 inline constexpr std::string_view next_row_glsl =
     R"(next = vec2(0.5 / ${row}, next.y + u_$_row_heights.x);
-entry = texture2D(u_$_lists, next).x;
+entry = $_read_2d(u_$_lists, next).x;
 )";
 
 inline constexpr std::string_view scale_glsl =
@@ -195,7 +195,7 @@ if (taken < min(count, ${most_samples})) {
   turn = taken;
   next.x -= $_texel(at, -1.0).z / ${row};
   next += floor(next.x) * vec2(-1.0, u_$_row_heights.x);
-  entry = texture2D(u_$_lists, next).x;
+  entry = $_read_2d(u_$_lists, next).x;
 }
 )";
 

@@ -26,7 +26,7 @@ float $_cell($_grid grid, vec3 g, out vec3 corner, out float side) {
   corner = floor(g);
   side = 1.0;
   float density = 1.0;
-  float texel = texture3D(u_$_grids, corner * u_$_grid_texel + grid.corner).x;
+  float texel = $_read_3d(u_$_grids, corner * u_$_grid_texel + grid.corner).x;
   while (texel <= -${brick_base}) {
     density *= 4.0;
     side *= 0.25;
