@@ -3,19 +3,24 @@
 #include <sdfgl/coin/convert.hpp>
 #include <sdfgl/core/bounds.hpp>
 #include <sdfgl/core/error.hpp>
+#include <sdfgl/detail/coin/face_set.hpp>
 #include <sdfgl/detail/coin/painter.hpp>
 #include <sdfgl/detail/coin/per_context.hpp>
 #include <sdfgl/detail/coin/pick.hpp>
 #include <sdfgl/detail/coin/triangles.hpp>
+#include <sdfgl/detail/coin/type.hpp>
 #include <sdfgl/gl/renderer.hpp>
 #include <sdfgl/mesh/to_mesh.hpp>
 #include <sdfgl/query/evaluator.hpp>
 
 #include <Inventor/SbBox3f.h>
 #include <Inventor/SbLine.h>
+#include <Inventor/SoOutput.h>
 #include <Inventor/SoPickedPoint.h>
 #include <Inventor/actions/SoGLRenderAction.h>
+#include <Inventor/actions/SoGetBoundingBoxAction.h>
 #include <Inventor/actions/SoRayPickAction.h>
+#include <Inventor/actions/SoWriteAction.h>
 #include <Inventor/bundles/SoMaterialBundle.h>
 #include <Inventor/elements/SoCacheElement.h>
 #include <Inventor/elements/SoGLCacheContextElement.h>
@@ -84,7 +89,7 @@ class Shape : public SoShape {
     touch();
   }
 
-  /// The triangles that callback actions see, made on first use.
+  /// The triangles that callback actions see and files hold, made on first use.
   const Mesh& mesh() const {
     if (!mesh_) {
       MeshOptions options = mesh_options_;
@@ -105,11 +110,7 @@ class Shape : public SoShape {
   // Coin's type system. Its macros define statics that a header cannot hold.
   static void initClass() { getClassTypeId(); }
   static SoType getClassTypeId() {
-    static const SoType type = [] {
-      const auto index = static_cast<std::uint16_t>(getNextActionMethodIndex());
-      incNextActionMethodIndex();
-      return SoType::createType(SoShape::getClassTypeId(), "SdfglShape", &create, index);
-    }();
+    static const SoType type = detail::CoinShapeType::named("SdfglShape", &create);
     return type;
   }
   SoType getTypeId() const override { return getClassTypeId(); }
@@ -128,8 +129,8 @@ class Shape : public SoShape {
     report_failure("GLRender", [&] {
       if (painter.update(content_, state)) error_.clear();
     });
+    report_failure("GLRender", [&] { painter.draw(action); });
     compile_count_ += painter.compile_count() - before;
-    report_failure("GLRender", [&] { painter.draw(state); });
   }
 
   void rayPick(SoRayPickAction* action) override {
@@ -138,11 +139,18 @@ class Shape : public SoShape {
     const SbLine& line = action->getLine();
     const auto hit = detail::pick(
         evaluator(), to_glm(line.getPosition()), to_glm(line.getDirection()),
-        detail::with_coin_planes(content_.options.shader.clip_planes, action->getState()));
-    if (!hit || !action->isBetweenPlanes(to_coin(hit->point))) return;
+        detail::with_coin_planes(content_.options.shader.clip_planes, action->getState()),
+        [&](glm::vec3 point) { return action->isBetweenPlanes(to_coin(point)) != FALSE; });
+    if (!hit) return;
     if (SoPickedPoint* picked = action->addIntersection(to_coin(hit->point))) {
       picked->setObjectNormal(to_coin(hit->normal));
     }
+  }
+
+  void getBoundingBox(SoGetBoundingBoxAction* action) override {
+    // Separators cull frames and picks by the boxes that they cache, and this one is too small.
+    if (content_.tree.bounds().unbounded()) SoCacheElement::invalidate(action->getState());
+    SoShape::getBoundingBox(action);
   }
 
   void computeBBox(SoAction* /*action*/, SbBox3f& box, SbVec3f& center) override {
@@ -152,6 +160,31 @@ class Shape : public SoShape {
     if (bounds.empty()) return;
     box.setBounds(to_coin(bounds.min), to_coin(bounds.max));
     center = box.getCenter();
+  }
+
+  /// Writes `mesh()` as an `IndexedFaceSet` under this node's name, so that plain Coin reads the
+  /// file. If meshing fails, that is reported and the face set is empty.
+  void write(SoWriteAction* action) override {
+    SoOutput* out = action->getOutput();
+    if (out->getStage() == SoOutput::COUNT_REFS) return addWriteReference(out, FALSE);
+    if (writeHeader(out, FALSE, FALSE)) return;  // A later use of a shared node.
+    report_failure("write", [&] { mesh(); });
+    if (mesh_) {
+      report_failure("write", [&] { detail::write_face_set(action, *mesh_, ""); });
+    } else {
+      detail::write_face_set(action, {}, "sdfgl could not mesh this shape: " + error_);
+    }
+    writeFooter(out);
+  }
+
+  /// Coin would make the copy with the code of whichever plug-in registered the type.
+  SoNode* addToCopyDict() const override {
+    if (SoFieldContainer* known = checkCopy(this)) return static_cast<SoNode*>(known);
+    auto* blank = new Shape;
+    blank->ref();
+    addCopy(this, blank);
+    blank->unrefNoDelete();
+    return blank;
   }
 
   void copyContents(const SoFieldContainer* from, SbBool connections) override {
@@ -168,6 +201,8 @@ class Shape : public SoShape {
 
  protected:
   ~Shape() override = default;
+
+  const char* getFileFormatName() const override { return "IndexedFaceSet"; }
 
   void generatePrimitives(SoAction* action) override {
     report_failure("generatePrimitives", [&] {

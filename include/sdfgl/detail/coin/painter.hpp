@@ -2,12 +2,14 @@
 
 #include <sdfgl/coin/convert.hpp>
 #include <sdfgl/core/error.hpp>
+#include <sdfgl/detail/coin/display_list.hpp>
 #include <sdfgl/gl/renderer.hpp>
 
 #include <glm/mat4x4.hpp>
 #include <glm/vec4.hpp>
 
 #include <Inventor/C/glue/gl.h>
+#include <Inventor/actions/SoGLRenderAction.h>
 #include <Inventor/elements/SoClipPlaneElement.h>
 #include <Inventor/elements/SoGLCacheContextElement.h>
 #include <Inventor/elements/SoModelMatrixElement.h>
@@ -53,8 +55,10 @@ class CoinPainter {
 
     if (!renderer_) {
       const cc_glglue* glue = cc_glglue_instance(SoGLCacheContextElement::get(state));
-      renderer_.emplace([glue](const char* name) { return cc_glglue_getprocaddress(glue, name); });
+      api_.emplace([glue](const char* name) { return cc_glglue_getprocaddress(glue, name); });
+      renderer_.emplace(*api_);
     }
+    const ImmediateScope immediate{*api_, state};
     gl::RendererOptions options = content.options;
     options.shader.clip_planes = std::move(planes);
     renderer_->set_scene(content.tree, std::move(options));
@@ -62,16 +66,35 @@ class CoinPainter {
     return true;
   }
 
-  void draw(SoState* state) {
+  void draw(SoGLRenderAction* action) {
     if (!renderer_) return;
-    renderer_->draw(coin::to_glm(SoViewingMatrixElement::get(state)) *
-                        coin::to_glm(SoModelMatrixElement::get(state)),
-                    coin::to_glm(SoProjectionMatrixElement::get(state)));
+    SoState* state = action->getState();
+    const ImmediateScope immediate{*api_, state};
+    renderer_->draw_layer(coin::to_glm(SoViewingMatrixElement::get(state)) *
+                              coin::to_glm(SoModelMatrixElement::get(state)),
+                          coin::to_glm(SoProjectionMatrixElement::get(state)), last_layer(action));
   }
 
   std::size_t compile_count() const { return renderer_ ? renderer_->compile_count() : 0; }
 
  private:
+  // Coin peels with a fragment program, which any GLSL program overrides. It is on from the second
+  // layer, reads the last layer's depths on unit 3, and allows them this gap.
+  LastLayer last_layer(SoGLRenderAction* action) const {
+    const gl::Api& api = *api_;
+    if (action->getTransparencyType() != SoGLRenderAction::SORTED_LAYERS_BLEND ||
+        !api.has_extension("GL_ARB_fragment_program") ||
+        !api.is_enabled(gl::enums::fragment_program_arb)) {
+      return {};
+    }
+    const unsigned host_unit = api.bound(gl::enums::active_texture);
+    api.active_texture(gl::enums::texture0 + 3);
+    const unsigned depths = api.bound(gl::enums::texture_binding_rectangle);
+    api.active_texture(host_unit);
+    return {depths, 0.004f};
+  }
+
+  std::optional<gl::Api> api_;
   std::optional<gl::Renderer> renderer_;
   std::uint64_t revision_ = 0;
   std::vector<glm::vec4> planes_;

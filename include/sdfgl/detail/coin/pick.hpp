@@ -6,6 +6,8 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
+#include <algorithm>
+#include <concepts>
 #include <optional>
 #include <span>
 
@@ -15,9 +17,11 @@ struct Picked {
   glm::vec3 point, normal;
 };
 
-/// What a ray shows of a solid that `planes` cut, including the caps on those cuts.
+/// What a ray shows of a solid that `planes` cut, including the caps on those cuts. `in_range`
+/// holds for the points on one stretch of the ray, whose ends Coin does not tell.
 inline std::optional<Picked> pick(const Evaluator& evaluator, glm::vec3 origin, glm::vec3 direction,
-                                  std::span<const glm::vec4> planes) {
+                                  std::span<const glm::vec4> planes,
+                                  const std::predicate<glm::vec3> auto& in_range) {
   float start = 0;
   glm::vec3 cap = -direction;
   for (const glm::vec4& plane : planes) {
@@ -28,19 +32,29 @@ inline std::optional<Picked> pick(const Evaluator& evaluator, glm::vec3 origin, 
       cap = -glm::normalize(glm::vec3{plane});
     }
   }
-  // Just past the cut, so that rounding does not put a cap on the side that was removed.
-  const glm::vec3 first = origin + (start + 1e-5f * (start + glm::length(origin))) * direction;
+  // Just past a cut or a surface, so that rounding does not put the point before it.
+  const auto past = [&](float t) { return t + 1e-5f * (t + glm::length(origin)); };
+  const auto kept = [&](glm::vec3 point) {
+    return std::all_of(planes.begin(), planes.end(), [&](const glm::vec4& plane) {
+      return glm::dot(plane, glm::vec4{point, 1}) >= 0;
+    });
+  };
 
-  Picked picked{first, cap};
-  if (evaluator.eval(first) > 0) {
-    const auto hit = evaluator.raycast(first, direction);
-    if (!hit) return {};
-    picked = {hit->point, hit->normal};
+  start = past(start);
+  const glm::vec3 first = origin + start * direction;
+  const bool starts_in_range = in_range(first);
+  if (starts_in_range && evaluator.eval(first) <= 0) {
+    return kept(first) ? std::optional{Picked{first, cap}} : std::nullopt;
   }
-  for (const glm::vec4& plane : planes) {
-    if (glm::dot(plane, glm::vec4{picked.point, 1}) < 0) return {};
+  // An endless repetition has no last surface to end the search for a stretch that holds none.
+  constexpr int most_surfaces = 16384;
+  for (int i = 0; i < (starts_in_range ? 1 : most_surfaces); ++i) {
+    const auto hit = evaluator.raycast(origin + start * direction, direction);
+    if (!hit || !kept(hit->point)) break;
+    if (in_range(hit->point)) return Picked{hit->point, hit->normal};
+    start = past(glm::dot(hit->point - origin, direction));
   }
-  return picked;
+  return {};
 }
 
 }  // namespace sdfgl::detail
