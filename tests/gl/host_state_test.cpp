@@ -114,6 +114,13 @@ TEST_CASE("polygon offset moves depth as it does for a triangle", "[gl]") {
   api.disable(enums::polygon_offset_fill);
   CHECK(shift(3, 100) == Catch::Approx(0).margin(1e-7));
   CHECK(renderer.compile_count() == 2);
+
+  // The slope has no bound at an outline, and must push no pixel there out of the depth range.
+  renderer.set_scene(Sphere{{0, 0, 0}, 1});
+  const int whole = draw(api, renderer).coverage();
+  api.enable(enums::polygon_offset_fill);
+  call_gl("glPolygonOffset", 1.0f, 1.0f);
+  CHECK(draw(api, renderer).coverage() == whole);
 }
 
 TEST_CASE("a sampler in a user's shading reads the host's texture in a pruned scene", "[gl]") {

@@ -34,8 +34,8 @@ inline int fog_mode(const gl::Api& api) {
 }
 
 inline int depth_bits(const gl::Api& api) {
-  using namespace gl;
-  if (api.profile() != Profile::core) return api.integer(enums::depth_bits);
+  namespace enums = gl::enums;
+  if (api.profile() != gl::Profile::core) return api.integer(enums::depth_bits);
   const unsigned buffer =
       api.bound(enums::framebuffer_binding) != 0 ? enums::depth_attachment : enums::window_depth;
   int type = 0, bits = 0;
