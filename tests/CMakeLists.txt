@@ -73,7 +73,7 @@ target_include_directories(browser_tests PRIVATE .)
 target_link_libraries(browser_tests PRIVATE catch_main)
 
 add_executable(environment EXCLUDE_FROM_ALL environment/main.cpp environment/second.cpp)
-sdfgl_configure_program(environment io testing coin)
+sdfgl_configure_program(environment io mesh_io testing coin)
 # GLM_FORCE_SIZE_T_LENGTH makes every int index a sign conversion.
 target_compile_options(environment PRIVATE -fno-rtti -ffast-math -Wno-sign-conversion)
 

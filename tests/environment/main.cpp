@@ -6,9 +6,13 @@
 #include <sdfgl/gl/headless.hpp>
 #include <sdfgl/gl/renderer.hpp>
 #include <sdfgl/gl/target.hpp>
+#include <sdfgl/io/mesh.hpp>
 #include <sdfgl/io/png.hpp>
 #include <sdfgl/io/scene.hpp>
+#include <sdfgl/io/svg.hpp>
 #include <sdfgl/io/web_page.hpp>
+#include <sdfgl/mesh.hpp>
+#include <sdfgl/testing/mesh.hpp>
 
 using namespace sdfgl;
 
@@ -55,6 +59,16 @@ void check_queries(const Sdf& model) {
   demand(hit && is_about(hit->distance, 4) && is_about(hit->normal.y, 1), "a ray is wrong");
 }
 
+void check_meshing(const Sdf& model) {
+  const Mesh mesh = to_mesh(model, {.tolerance = 0.01f});
+  const testing::Report report = testing::check_mesh(mesh, model, 0.01f, {200});
+  demand(report.passed, report.message.c_str());
+  const Mesh cube = to_mesh(Box{{0, 0, 0}, {0.5f, 0.5f, 0.5f}});
+  demand(mesh_bytes(cube, MeshFormat::obj).find("-0.5 0.5") != std::string::npos,
+         "a number was misspelt");
+  demand_error([&] { to_mesh(model, {.tolerance = infinity}); }, "a bad tolerance passed");
+}
+
 void check_drawing(const Sdf& model) {
   const View view{{0, 0, 5}, {0, 0, 0}, 40, {0, 1, 0}, 1.0f, 100.0f};
   const gl::HeadlessContext context;
@@ -80,6 +94,7 @@ int main(int, char** argv) try {
   demand(model.field("k").as<float>() == 0.25f, "a number was misread");
   check_validation(model);
   check_queries(model);
+  check_meshing(model);
   check_drawing(model);
   write_dot(std::string{argv[0]} + ".png");
   write_png(std::string{argv[0]} + ".png", 1, 1, std::array<std::uint8_t, 4>{});

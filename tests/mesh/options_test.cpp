@@ -19,6 +19,8 @@ TEST_CASE("bad requests are refused with the way out", "[mesh]") {
   CHECK_THROWS_WITH(to_mesh(ball, {.tolerance = 1e-9f}),
                     ContainsSubstring("tolerance is 1e-09") && ContainsSubstring("raise it"));
   CHECK_THROWS_WITH(to_mesh(Sphere{{1e7f, 0, 0}, 1}), ContainsSubstring("move the solid nearer"));
+  CHECK_THROWS_WITH(to_mesh(load_case("far-away")),
+                    ContainsSubstring("raise it or move the solid nearer"));
   CHECK_THROWS_WITH(to_mesh(ball, {.region = {}}), ContainsSubstring("must not be empty"));
   CHECK_THROWS_WITH(to_mesh(ball, {.region = {{0, std::nanf(""), 0}, {1, 1, 1}}}),
                     ContainsSubstring("in y"));

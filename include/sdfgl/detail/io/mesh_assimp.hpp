@@ -6,6 +6,9 @@
 #include <sdfgl/core/error.hpp>
 #include <sdfgl/detail/io/mesh_vertices.hpp>
 
+#include <sdfgl/detail/core/macros_off.inc>
+
+// Assimp's headers need those macros hidden too.
 #include <assimp/scene.h>
 
 #include <assimp/Exporter.hpp>
@@ -83,3 +86,5 @@ inline MeshPart facets_of(const Mesh& mesh) {
 }
 
 }  // namespace sdfgl::detail
+
+#include <sdfgl/detail/core/macros_on.inc>

@@ -21,7 +21,7 @@ inline std::vector<glm::vec3> keep_one_copy(Job& job) {
   answer.ask(job.box, {0, 0});
   root.narrow(answer);
   if (answer.copies.size() != 1 || glm::mat3{answer.copies[0].to_child} != glm::mat3{1.0f} ||
-      answer.copy_count() > limits::mesh_triangles / 4) {
+      4 * answer.copy_count() > limits::mesh_triangles) {
     return {};
   }
   const Narrowing::Copies& copies = answer.copies[0];

@@ -5,6 +5,8 @@
 
 #include <chrono>
 
+#include <sdfgl/detail/core/macros_off.inc>
+
 namespace sdfgl::detail::meshing {
 
 /// The threads of one job, which report its progress and stop together.
@@ -80,3 +82,5 @@ class Crew {
 };
 
 }  // namespace sdfgl::detail::meshing
+
+#include <sdfgl/detail/core/macros_on.inc>

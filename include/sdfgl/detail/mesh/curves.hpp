@@ -6,6 +6,7 @@
 
 #include <sdfgl/detail/mesh/exact.hpp>
 #include <sdfgl/detail/mesh/features.hpp>
+#include <sdfgl/detail/mesh/pairing.hpp>
 
 #include <sdfgl/detail/core/macros_off.inc>
 
@@ -35,82 +36,33 @@ class CurveTracer {
     face_ = face;
     axis_ = Vector{0.0};
     axis_[face.flat] = 1;
-    if (crossings.size() > most_crossings) {
+    if (crossings.size() > Pairing::most) {
       return nullptr;
     }
     const bool finest = scale_.is_finest(face.size);
-    banned_.fill(0);
-    for (int attempt = 0; attempt < 3 && !finest && pair_up(crossings, true); ++attempt) {
+    pairing_.lift_bans();
+    for (int attempt = 0; attempt < 3 && !finest && pairing_.choose(crossings, face.size, true);
+         ++attempt) {
       if (join(crossings, true)) {
         return &out_;
       }
     }
-    banned_.fill(0);
-    pair_up(crossings, !finest);
+    pairing_.lift_bans();
+    pairing_.choose(crossings, face.size, !finest);
     return (finest || scale_.is_fine(face.size)) && join(crossings, false) ? &out_ : nullptr;
   }
 
  private:
-  static constexpr std::size_t most_crossings = 32;
-
-  /// Finds the pairs that cost least in all, among those that do not cross. Returns false if all
-  /// have a banned one.
-  bool pair_up(std::span<const Spot> crossings, bool by_normals) {
-    const std::size_t count = crossings.size();
-    if (count == 2 || !by_normals) {
-      for (std::size_t i = 0; i < count; ++i) {
-        partner_[i] = i ^ 1U;
-      }
-      return banned_[0] == 0;
-    }
-    const auto cost_of = [&](const Spot& a, const Spot& b) {
-      const Vector way = unit(Vector{b.at} - Vector{a.at});
-      return std::abs(glm::dot(way, Vector{a.normal + b.normal})) +
-             0.5 * glm::distance(a.normal, b.normal) +
-             0.3 * glm::distance(a.at, b.at) / static_cast<float>(face_.size);
-    };
-    std::array<std::array<double, most_crossings + 1>, most_crossings + 1> least;
-    std::array<std::array<std::size_t, most_crossings + 1>, most_crossings + 1> choice;
-    for (std::size_t length = 0; length <= count; length += 2) {
-      for (std::size_t first = 0, end = length; end <= count; ++first, ++end) {
-        least[first][end] = length == 0 ? 0 : 1e300;
-        for (std::size_t other = first + 1; other < end; other += 2) {
-          const double cost = cost_of(crossings[first], crossings[other]) +
-                              least[first + 1][other] + least[other + 1][end];
-          if (cost < least[first][end] && (banned_[first] >> other & 1U) == 0) {
-            least[first][end] = cost;
-            choice[first][end] = other;
-          }
-        }
-      }
-    }
-    if (least[0][count] >= 1e300) {
-      return false;
-    }
-    partner_.fill(most_crossings);
-    for (std::size_t first = 0; first < count; ++first) {
-      std::size_t end = first;
-      while (end < count && partner_[end] == most_crossings) {
-        ++end;
-      }
-      if (end > first) {
-        partner_[first] = choice[first][end];
-        partner_[partner_[first]] = first;
-      }
-    }
-    return true;
-  }
-
   bool join(std::span<const Spot> crossings, bool follows) {
     out_.clear();
     for (std::size_t i = 0; i < crossings.size(); i += 2) {
       const Spot& from = crossings[i];
-      const Spot& to = crossings[partner_[i]];
+      const Spot& to = crossings[pairing_.partner(i)];
       out_.knots.push_back({from.at, from.normal, from.normal});
       Knot last{to.at, to.normal, to.normal};
       budget_ = 96;
       if (follows && !extend(last)) {
-        ban(i);
+        pairing_.ban(i);
         return false;
       }
       leave_boundary(last);
@@ -120,11 +72,9 @@ class CurveTracer {
     if (apart()) {
       return true;
     }
-    ban(0);
+    pairing_.ban(0);
     return false;
   }
-
-  void ban(std::size_t i) { banned_[glm::min(i, partner_[i])] |= 1U << glm::max(i, partner_[i]); }
 
   /// A chord along the face's boundary would also be in the next face.
   void leave_boundary(const Knot& b) {
@@ -307,9 +257,7 @@ class CurveTracer {
   Cube face_;
   Vector axis_{0.0};
   int budget_ = 0;
-  std::array<std::size_t, most_crossings> partner_{};
-  std::array<std::uint32_t, most_crossings>
-      banned_{};  ///< a bit for each later partner that failed
+  Pairing pairing_;
   Curves out_;
   std::vector<Flat> flats_;
 };

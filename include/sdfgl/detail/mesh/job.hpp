@@ -128,7 +128,8 @@ class Job {
     scale.step = std::ldexp(1.0f, glm::max(std::ilogb(reach) + 1 - 24, -120));
     const float noise = glm::max(0.25f * gap_at(solid.record(), corner), 2 * scale.step);
     finest = glm::max(8 * noise, 24 * scale.step);
-    const float tolerance = glm::min(asked.value_or(glm::max(side / 2000, finest)), side / 16);
+    const float tolerance =
+        glm::min(asked.value_or(glm::clamp(finest, side / 2000, side / 500)), side / 16);
     if (tolerance < finest) {
       const bool distant = reach > 2 * side;
       fail({name, ": tolerance is ", asked.value_or(side / 2000),

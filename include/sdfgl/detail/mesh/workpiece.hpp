@@ -5,6 +5,8 @@
 #include <sdfgl/detail/mesh/history.hpp>
 #include <sdfgl/detail/mesh/quadric.hpp>
 
+#include <sdfgl/detail/core/macros_off.inc>
+
 namespace sdfgl::detail::meshing {
 
 struct Workpiece : Fabric {
@@ -122,3 +124,5 @@ struct Workpiece : Fabric {
 };
 
 }  // namespace sdfgl::detail::meshing
+
+#include <sdfgl/detail/core/macros_on.inc>
