@@ -53,18 +53,26 @@ class Team {
     }
     take_items(0);
     for (unsigned busy = busy_; busy != 0; busy = busy_) {
-      busy_.wait(busy);
+      await_change(busy_, busy);
     }
     if (failed_.exchange(false)) {
       std::rethrow_exception(error_);
     }
   }
 
+  /// A thread that sleeps takes longer to wake than most gaps between loops last.
+  static void await_change(const std::atomic<unsigned>& value, unsigned old) {
+    for (int turn = 0; turn < 4000 && value == old; ++turn) {
+      std::this_thread::yield();
+    }
+    value.wait(old);
+  }
+
   void hire() {
     while (others_.size() + 1 < most_ && others_.size() + 1 < count_) {
       try {
         others_.emplace_back([this, worker = others_.size() + 1, seen = round_.load()]() mutable {
-          for (round_.wait(seen++); call_ != nullptr; round_.wait(seen++)) {
+          for (await_change(round_, seen++); call_ != nullptr; await_change(round_, seen++)) {
             take_items(worker);
             --busy_;
             busy_.notify_one();
