@@ -33,6 +33,7 @@ class Collapse {
     kept_ = mesh_.end_of(edge);
     fan_.hub = to;
     fan_.closed = to != mesh_.points[kept_];
+    rough_ = mesh_.vertices[kept_].rough || mesh_.vertices[removed_].rough;
     creased_ = mesh_.vertices[kept_].creased || (fan_.closed && mesh_.vertices[removed_].creased);
     if (const Verdict verdict = gather(edge); verdict != Verdict::fine) {
       return verdict;
@@ -72,6 +73,7 @@ class Collapse {
     mesh_.vertices[removed_].edge = no_index;
     mesh_.vertices[kept_].edge = edges_[2];
     mesh_.vertices[kept_].creased = creased_;
+    mesh_.vertices[kept_].rough = rough_;
     if (!level_) {
       mesh_.vertices[kept_].off = static_cast<float>(inspector_.at_hub());
     }
@@ -139,6 +141,7 @@ class Collapse {
                             width_of(corners, size),
                             level,
                             creased_ || next.creased || last.creased,
+                            rough_ || next.rough || last.rough,
                             {next.off, mesh_.middles[next_edge(edge)], last.off}});
       narrowest = glm::min(narrowest, fan_.faces.back().width);
     }
@@ -212,7 +215,7 @@ class Collapse {
   Index part_;
   Index marks_ = 0;
   Index removed_ = 0, kept_ = 0, own_ = 0;
-  bool creased_ = false;
+  bool creased_ = false, rough_ = false;
   bool level_ = false;  ///< every triangle stays in its plane
   std::vector<Index> edges_;
   Fan fan_;

@@ -13,6 +13,7 @@ struct Fan {
     double width = 0;
     bool level = false;    ///< it stays in its plane
     bool creased = false;  ///< a corner is on a crease
+    bool rough = false;    ///< a corner is beside a kink
     /// Distances from the surface along its rim: at the start, the middle and the end.
     glm::vec3 rim{0.0f};
   };

@@ -47,6 +47,43 @@ inline void gauge_between(const Reading& a, const Reading& b, const Vector& stri
   }
 }
 
+/// A triangle that may span a kink is read at a net of points, which parts each edge in four.
+inline constexpr std::size_t net_size = 15;
+
+inline void add_net(const std::array<Vector, 3>& corners, std::vector<Vector>& points) {
+  for (int row = 0; row <= 4; ++row) {
+    for (int i = 0; row + i <= 4; ++i) {
+      points.push_back(corners[0] + 0.25 * i * (corners[1] - corners[0]) +
+                       0.25 * row * (corners[2] - corners[0]));
+    }
+  }
+}
+
+/// Between two neighbours, the peak is taken to be where their tangents meet, as on a kink.
+inline void gauge_net(const Vector* points, const Reading* at, Spread& out) {
+  const auto between = [&](std::size_t i, std::size_t j) {
+    const double first = glm::dot(at[i].normal, points[j] - points[i]);
+    const double last = glm::dot(at[j].normal, points[j] - points[i]);
+    out.add(at[i].distance);
+    if (first * last < 0 && glm::dot(at[i].normal, at[j].normal) > 0.5) {
+      const double t = (at[j].distance - last - at[i].distance) / (first - last);
+      out.add(at[i].distance + first * glm::clamp(t, 0.0, 1.0));
+    }
+  };
+  for (std::size_t first = 0, length = 5; length > 1; first += length--) {
+    for (std::size_t i = first; i + 1 < first + length; ++i) {
+      between(i, i + 1);
+      between(i + 1, i + length);
+      between(i + length, i);
+    }
+  }
+}
+
+/// How far the normals at a chord's ends are from those of any parabola, as a height.
+inline double lean_between(const Spot& a, const Spot& b) {
+  return std::abs(glm::dot(Vector{a.normal + b.normal}, Vector{b.at} - Vector{a.at}));
+}
+
 /// Within a triangle, given the distances at its corners, at the middle of the edge from each, and
 /// if known, at its centre.
 inline void gauge_face(const Vector& corners, const Vector& middles, std::optional<double> center,

@@ -155,9 +155,12 @@ class Inspector {
   bool lines_hold() {
     more_points_.clear();
     lines_.clear();
+    nets_.clear();
     for (std::size_t i = 0; i < fan_->faces.size(); ++i) {
       const Fan::Face& face = fan_->faces[i];
-      if (face.creased && !face.level && face.width > 1.5 * scale_.tolerance) {
+      if (face.rough && !face.level && face.width > scale_.nudge()) {
+        add_net(inset(face.corners, face.creased ? scale_.tolerance : 0).corners, nets_);
+      } else if (face.creased && !face.level && face.width > 1.5 * scale_.tolerance) {
         const std::array<Vector, 3> corners = inset(face.corners, scale_.tolerance).corners;
         add_line(corners[0], corners[1], wavy_[i] != 0 ? 3 : 2);
         add_line(corners[2], corners[0], 2);
@@ -165,6 +168,7 @@ class Inspector {
         add_line(Vector{fan_->hub}, Vector{face.corners[1]}, 3);
       }
     }
+    more_points_.insert(more_points_.end(), nets_.begin(), nets_.end());
     reader_.read(more_points_, more_readings_);
     Spread spread;
     const Reading* at = more_readings_.data();
@@ -174,6 +178,9 @@ class Inspector {
       }
       at += parts + 1;
     }
+    for (std::size_t i = 0; i < nets_.size(); i += net_size) {
+      gauge_net(&nets_[i], at + i, spread);
+    }
     return spread.worst() <= allowed_ * 1.04;
   }
 
@@ -181,7 +188,7 @@ class Inspector {
   double allowed_;
   Reader reader_;
   const Fan* fan_ = nullptr;
-  std::vector<Vector> points_, starts_, more_points_;
+  std::vector<Vector> points_, nets_, starts_, more_points_;
   std::vector<Reading> readings_, more_readings_;
   std::vector<std::size_t> sharp_;             ///< spokes
   std::vector<std::array<Vector, 2>> walks_;   ///< the last two ways from each start

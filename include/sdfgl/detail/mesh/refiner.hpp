@@ -4,6 +4,7 @@
 // foretell too much sag, which needs no field, and then where the field shows it.
 
 #include <sdfgl/detail/mesh/gauge.hpp>
+#include <sdfgl/detail/mesh/nearest.hpp>
 #include <sdfgl/detail/mesh/triangulation.hpp>
 
 #include <algorithm>
@@ -126,10 +127,12 @@ class Refiner {
   void judge(Index triangle, double center) {
     Vector middles{0.0};
     Vector errors{0.0};
+    double oddness = 0;
     for (int i = 0; i < 3; ++i) {
       const Index edge = 3 * triangle + static_cast<Index>(i);
       const Spot& from = panel_->from(edge);
       const Spot& to = panel_->to(edge);
+      oddness = glm::max(oddness, lean_between(from, to));
       if (places_[edge] == no_index) {
         middles[i] = -sag_between(from, to);
         continue;
@@ -137,16 +140,29 @@ class Refiner {
       Spread along;
       gauge_edge(0, 0, readings_[places_[edge]], Vector{to.at} - Vector{from.at}, along);
       middles[i] = readings_[places_[edge]].distance;
+      oddness = glm::max(oddness, 8 * std::abs(middles[i] + sag_between(from, to)));
       errors[i] = along.worst();
     }
     Spread all{0, errors[largest_axis(errors)]};
     gauge_face(Vector{0.0}, middles, center, all);
+    if (oddness > 1.5 * scale_.tolerance && all.worst() <= scale_.allowed()) {
+      read_net(triangle, all);
+    }
     proven_[triangle] = all.worst() <= scale_.allowed();
     if (!proven_[triangle]) {
       const bool by_edge = errors[largest_axis(errors)] > 0.7 * all.worst();
       faults_.push_back(by_edge ? fault_in(triangle, -middles, errors)
                                 : Fault{3 * triangle, false, -center});
     }
+  }
+
+  void read_net(Index triangle, Spread& out) {
+    const auto corner = [&](Index i) { return panel_->from(3 * triangle + i).at; };
+    net_.clear();
+    add_net(inset({corner(0), corner(1), corner(2)}, scale_.nudge()).corners, net_);
+    std::array<Reading, net_size> readings;
+    probe_.read(net_, readings.data());
+    gauge_net(net_.data(), readings.data(), out);
   }
 
   [[nodiscard]] Vector center_of(Index edge) const {
@@ -186,7 +202,7 @@ class Refiner {
   bool fine_ = false;
   std::vector<char> proven_;
   std::vector<Fault> faults_;
-  std::vector<Vector> points_;
+  std::vector<Vector> points_, net_;
   std::vector<Index> places_;  ///< of each edge's middle in `points_`
   std::vector<Reading> readings_;
 };

@@ -16,6 +16,7 @@ struct Workpiece : Fabric {
     Index mark = 0;
     float off = 0;         ///< its distance from the surface
     bool creased = false;  ///< so `off`, and `middles` beside it, may be another side's
+    bool rough = false;    ///< a kink, too slight or too tangled to be a crease, may be near
     bool blocked = false;  ///< an edge from here may go once the triangles around have changed
     bool pending = true;   ///< some edge here has not had its turn
   };
@@ -34,8 +35,7 @@ struct Workpiece : Fabric {
   std::vector<Anchor> anchors;
   std::vector<Index> first_anchors;  ///< of each triangle
 
-  Workpiece(Surface surface, const Scale& scale, Crew& crew)
-      : least_area_(4 * scale.tolerance * scale.tolerance) {
+  Workpiece(Surface surface, const Scale& scale, Crew& crew) : tolerance_(scale.tolerance) {
     vertices.resize(surface.points.size());
     owners.resize(vertices.size());
     quadrics.resize(vertices.size());
@@ -84,10 +84,15 @@ struct Workpiece : Fabric {
       const bool flat =
           squared(Vector{a.normal - b.normal}) + squared(Vector{a.normal - c.normal}) < 1e-11 &&
           glm::dot(Vector{a.normal}, area) > 0.999 * size;
+      const double turn =
+          squared(Vector{a.normal - surface.normals[next_edge(surface.twins[edge])]});
+      vertices[vertex].rough = vertices[vertex].rough || (turn > 1e-3 && turn < 0.2) ||
+                               lean_between(a, b) > 3 * tolerance_;
       middles[edge] = static_cast<float>(-sag_of(a, b));
       // A flat face is to stay quite flat, however narrow its triangles are here.
       quadrics[vertex] +=
-          flat ? Quadric::of_plane(Vector{a.normal}, 0, 100 * glm::max(size, least_area_), size)
+          flat ? Quadric::of_plane(Vector{a.normal}, 0,
+                                   100 * glm::max(size, 4 * tolerance_ * tolerance_), size)
                : Quadric::of_plane(area / size, height, size, size);
     });
   }
@@ -120,7 +125,7 @@ struct Workpiece : Fabric {
     }
   }
 
-  double least_area_;
+  double tolerance_;
 };
 
 }  // namespace sdfgl::detail::meshing
