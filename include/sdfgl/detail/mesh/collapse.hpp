@@ -140,7 +140,7 @@ class Collapse {
                             old_area * (1 / old_size),
                             width_of(corners, size),
                             level,
-                            creased_ || next.creased || last.creased,
+                            {creased_, next.creased, last.creased},
                             rough_ || next.rough || last.rough,
                             {next.off, mesh_.middles[next_edge(edge)], last.off}});
       narrowest = glm::min(narrowest, fan_.faces.back().width);

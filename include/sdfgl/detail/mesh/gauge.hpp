@@ -33,18 +33,25 @@ inline double gauge_edge(double from, double to, const Reading& middle, const Ve
   return std::abs(wave);
 }
 
-/// Between two readings that are `stride` apart.
-inline void gauge_between(const Reading& a, const Reading& b, const Vector& stride, Spread& out) {
+/// Between two readings that are `stride` apart. On a kink, the peak is where their tangents meet.
+inline void gauge_between(const Reading& a, const Reading& b, const Vector& stride, bool kinked,
+                          Spread& out) {
   const double first = glm::dot(a.normal, stride);
   const double last = glm::dot(b.normal, stride);
+  const double agreement = glm::dot(a.normal, b.normal);
   out.add(a.distance);
   out.add(b.distance);
-  if (first * last < 0 && glm::dot(a.normal, b.normal) > 0.8) {
-    const double t = first / (first - last);
-    const double by_first = a.distance + 0.5 * first * t;
-    const double by_last = b.distance - 0.5 * last * (1 - t);
-    out.add(first > 0 ? glm::max(by_first, by_last) : glm::min(by_first, by_last));
+  if (first * last >= 0 || agreement < -0.5) {  // no peak, or the two sides of a wall
+    return;
   }
+  if (kinked || agreement < 0.9) {
+    const double t = (b.distance - last - a.distance) / (first - last);
+    return out.add(a.distance + first * glm::clamp(t, 0.0, 1.0));
+  }
+  const double t = first / (first - last);
+  const double by_first = a.distance + 0.5 * first * t;
+  const double by_last = b.distance - 0.5 * last * (1 - t);
+  out.add(first > 0 ? glm::max(by_first, by_last) : glm::min(by_first, by_last));
 }
 
 /// A triangle that may span a kink is read at a net of points, which parts each edge in four.
@@ -59,16 +66,9 @@ inline void add_net(const std::array<Vector, 3>& corners, std::vector<Vector>& p
   }
 }
 
-/// Between two neighbours, the peak is taken to be where their tangents meet, as on a kink.
 inline void gauge_net(const Vector* points, const Reading* at, Spread& out) {
   const auto between = [&](std::size_t i, std::size_t j) {
-    const double first = glm::dot(at[i].normal, points[j] - points[i]);
-    const double last = glm::dot(at[j].normal, points[j] - points[i]);
-    out.add(at[i].distance);
-    if (first * last < 0 && glm::dot(at[i].normal, at[j].normal) > 0.5) {
-      const double t = (at[j].distance - last - at[i].distance) / (first - last);
-      out.add(at[i].distance + first * glm::clamp(t, 0.0, 1.0));
-    }
+    gauge_between(at[i], at[j], points[j] - points[i], true, out);
   };
   for (std::size_t first = 0, length = 5; length > 1; first += length--) {
     for (std::size_t i = first; i + 1 < first + length; ++i) {

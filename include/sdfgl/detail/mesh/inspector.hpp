@@ -74,7 +74,7 @@ class Inspector {
     const bool steady =
         face.width < scale_.tolerance && glm::dot(face.normal, face.old_normal) > 0.8;
     return !((agreement > 0.6 || steady) &&
-             (no_worse || tiny || (agreement > 0.85 && !face.creased)));
+             (no_worse || tiny || (agreement > 0.85 && !face.creased())));
   }
 
   void read() {
@@ -150,17 +150,36 @@ class Inspector {
     }
   }
 
+  /// Moving a narrow corner's edges in takes it far from the crease, so it gets a point of its own.
+  void add_tips(const Fan::Face& face) {
+    for (std::size_t i = 0; i < 3; ++i) {
+      if (face.on_crease[static_cast<int>(i)]) {
+        const Vector tip{face.corners[i]};
+        const Vector a = Vector{face.corners[(i + 1) % 3]} - tip;
+        const Vector b = Vector{face.corners[(i + 2) % 3]} - tip;
+        const double reach = 1.2 * scale_.tolerance;
+        if (glm::dot(a, b) > 0 && glm::min(squared(a), squared(b)) > reach * reach) {
+          tips_.push_back(tip + reach * unit(a + b));
+        }
+      }
+    }
+  }
+
   /// Reads along each spoke that is long or wavy. On a crease the field may tell of the other side
   /// alone, so a triangle beside one is read a little within its edges.
   bool lines_hold() {
     more_points_.clear();
     lines_.clear();
     nets_.clear();
+    tips_.clear();
     for (std::size_t i = 0; i < fan_->faces.size(); ++i) {
       const Fan::Face& face = fan_->faces[i];
+      if (face.creased() && !face.level) {
+        add_tips(face);
+      }
       if (face.rough && !face.level && face.width > scale_.nudge()) {
-        add_net(inset(face.corners, face.creased ? scale_.tolerance : 0).corners, nets_);
-      } else if (face.creased && !face.level && face.width > 1.5 * scale_.tolerance) {
+        add_net(inset(face.corners, face.creased() ? scale_.tolerance : 0).corners, nets_);
+      } else if (face.creased() && !face.level && face.width > 1.5 * scale_.tolerance) {
         const std::array<Vector, 3> corners = inset(face.corners, scale_.tolerance).corners;
         add_line(corners[0], corners[1], wavy_[i] != 0 ? 3 : 2);
         add_line(corners[2], corners[0], 2);
@@ -169,17 +188,21 @@ class Inspector {
       }
     }
     more_points_.insert(more_points_.end(), nets_.begin(), nets_.end());
+    more_points_.insert(more_points_.end(), tips_.begin(), tips_.end());
     reader_.read(more_points_, more_readings_);
     Spread spread;
     const Reading* at = more_readings_.data();
     for (const auto& [parts, stride] : lines_) {
       for (int i = 0; i < parts; ++i) {
-        gauge_between(at[i], at[i + 1], stride, spread);
+        gauge_between(at[i], at[i + 1], stride, false, spread);
       }
       at += parts + 1;
     }
     for (std::size_t i = 0; i < nets_.size(); i += net_size) {
       gauge_net(&nets_[i], at + i, spread);
+    }
+    for (const Reading& tip : std::span{more_readings_}.last(tips_.size())) {
+      spread.add(tip.distance);
     }
     return spread.worst() <= allowed_ * 1.04;
   }
@@ -188,7 +211,7 @@ class Inspector {
   double allowed_;
   Reader reader_;
   const Fan* fan_ = nullptr;
-  std::vector<Vector> points_, nets_, starts_, more_points_;
+  std::vector<Vector> points_, nets_, tips_, starts_, more_points_;
   std::vector<Reading> readings_, more_readings_;
   std::vector<std::size_t> sharp_;             ///< spokes
   std::vector<std::array<Vector, 2>> walks_;   ///< the last two ways from each start
