@@ -113,6 +113,20 @@ TEST_CASE("a small lens is found, though no one shape's surface leads to it", "[
   CHECK(topology_of(checked_mesh(Box{{0, -0.3f, 0}, {1, 0.3f, 1}} | lens, 0.002f, 50)).pieces == 2);
 }
 
+TEST_CASE("a fin that a blend raises over a buried shape is found", "[mesh]") {
+  const Sdf solid = load_case("blend-fin");
+  const float tolerance = default_tolerance(solid);
+  const glm::vec3 in_fin{0.03979f, -1.08112f, 2.28151f};
+  REQUIRE(glm::distance(*Evaluator{solid}.closest_point(in_fin), in_fin) > 1.4f * tolerance);
+  const Mesh mesh = checked_mesh(solid);
+  double nearest = infinity;
+  for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+    nearest = std::min(nearest,
+                       detail::checking::distance_to(detail::checking::face_of(mesh, i), in_fin));
+  }
+  CHECK(nearest > 0.4f * tolerance);
+}
+
 TEST_CASE("the corners of boxes that cut each other are kept, even one that only just sticks out",
           "[mesh]") {
   testing::Random random{GENERATE(range<std::uint64_t>(1, 9))};

@@ -146,14 +146,16 @@ class Scout {
         }
         continue;
       }
-      // A climber that is not getting there gives up.
+      // A climber that is not getting there walks instead, as a blend may rise over its summit.
       const double gain = std::abs(seeker.before.distance) - std::abs(at.distance);
-      if (seeker.shape != whole && (round == 0 || (8 - round) * gain > std::abs(at.distance))) {
+      const bool climbs =
+          seeker.shape != whole && (round == 0 || (8 - round) * gain > std::abs(at.distance));
+      if (climbs) {
         leaps_.push_back(p + at.normal * (at.distance < 0 ? 1.5 : -1.5) * double(cell_.size));
         climbers_.push_back({seeker.shape, at});
       }
-      if (seeker.shape == whole || round == 0) {
-        walk(p, at, seeker.before.normal);
+      if (!climbs || round == 0) {
+        walk(p, at, seeker.shape == whole ? seeker.before.normal : Vector{0.0});
       }
     }
     for (std::size_t first = 0, end = 0; first < climbers_.size(); first = end) {
