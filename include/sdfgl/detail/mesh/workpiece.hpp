@@ -2,6 +2,7 @@
 
 // A mesh that is being simplified, with what it remembers of the surface.
 
+#include <sdfgl/detail/mesh/gauge.hpp>
 #include <sdfgl/detail/mesh/history.hpp>
 #include <sdfgl/detail/mesh/quadric.hpp>
 
