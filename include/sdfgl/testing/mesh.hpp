@@ -39,7 +39,7 @@ inline bool ends_in_sheet(const Evaluator& field, glm::vec3 p, glm::vec3 nearest
 inline bool is_slight(const Evaluator& field, glm::vec3 p, glm::vec3 normal, float tolerance) {
   for (int i = 1; i <= 8; ++i) {
     const glm::vec3 step = normal * (0.25f * tolerance * static_cast<float>(i));
-    if (!(field.eval(p - step) < 0 && field.eval(p + step) > 0)) {
+    if (field.eval(p - step) >= 0 || field.eval(p + step) <= 0) {  // NaN excuses nothing
       return true;
     }
   }
